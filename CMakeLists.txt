@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(Muster VERSION 1.0.0 DESCRIPTION "A game session and lobby server" LANGUAGES CXX)
+
+option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ON)
+option(MUSTER_TESTS "Build the test suites (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
+if(MUSTER_WIDGETS)
+    find_package(Qt6 REQUIRED COMPONENTS Widgets)
+endif()
+
+include(cmake/Targets.cmake)
+
+add_subdirectory(common)
+add_subdirectory(monitor)
+add_subdirectory(server)
+add_subdirectory(client)
+
+if(MUSTER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

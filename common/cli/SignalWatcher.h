@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QObject>
+
+namespace muster::cli {
+
+/// Brings SIGINT and SIGTERM into the event loop. At most one may exist. Does nothing outside Unix.
+class SignalWatcher : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit SignalWatcher(QObject *parent = nullptr);
+    ~SignalWatcher() override;
+
+signals:
+    void stopRequested();
+};
+
+} // namespace muster::cli

@@ -1,0 +1,14 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+# muster_test(<Name> <library>...) builds <Name>.cpp into one QtTest suite.
+function(muster_test name)
+    muster_program(${name} SOURCES ${name}.cpp LINK Qt6::Test ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 300)
+endfunction()
+
+foreach(part support common server client monitor bench simulation)
+    add_subdirectory(${part})
+endforeach()
