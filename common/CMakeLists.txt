@@ -16,3 +16,7 @@ muster_library(muster_cli
     SOURCES cli/CommandLine.cpp cli/Process.cpp cli/SignalWatcher.cpp
     PUBLIC muster_common)
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+
+if(MUSTER_WIDGETS)
+    add_subdirectory(widgets)
+endif()

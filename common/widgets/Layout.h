@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QBoxLayout>
+
+#include <variant>
+
+class QAbstractScrollArea;
+class QLabel;
+class QSplitter;
+
+namespace muster::ui {
+
+/// Empty space that takes what is left over.
+struct Stretch {
+};
+
+/// A widget, a layout or a Stretch, and its share of any spare room.
+struct Item {
+    Item(QWidget *widget, int share = 0) : content(widget), share(share) {}
+    Item(QLayout *layout, int share = 0) : content(layout), share(share) {}
+    Item(Stretch stretch) : content(stretch), share(1) {}
+
+    std::variant<QWidget *, QLayout *, Stretch> content;
+    int share;
+};
+
+QBoxLayout *row(std::initializer_list<Item> items);
+QBoxLayout *column(std::initializer_list<Item> items);
+
+/// A widget that holds `layout`, without margins.
+QWidget *panel(QLayout *layout);
+
+/// Widgets that divide their space by their shares, until the user drags the handle.
+QSplitter *split(Qt::Orientation orientation, std::initializer_list<Item> widgets);
+
+/// A label whose mnemonic leads to `buddy`. Not for users' text.
+QLabel *caption(const QString &text, QWidget *buddy);
+
+/// A bold caption().
+QLabel *heading(const QString &text, QWidget *buddy);
+
+/// Paints what an empty view says, in its middle. For use in the view's paintEvent().
+void paintEmptyState(QAbstractScrollArea &view, const QString &text);
+
+} // namespace muster::ui

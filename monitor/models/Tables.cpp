@@ -1,0 +1,185 @@
+#include "models/Tables.h"
+
+#include "util/Text.h"
+#include "widgets/Format.h"
+
+namespace muster::monitor {
+namespace {
+
+using namespace Qt::StringLiterals;
+using admin::MemberRow;
+using admin::RoomRow;
+using admin::SessionRow;
+using admin::SessionState;
+using ui::Tone;
+using wire::RosterEntry;
+
+template <typename Row>
+Column<Row> idColumn(const QString &title)
+{
+    return {.title = title,
+            .sample = u"000000"_s,
+            .text = [](const Row &row) { return toString(row.id); },
+            .number = [](const Row &row) { return qint64(row.id); }};
+}
+
+template <typename Row>
+Column<Row> nameColumn()
+{
+    return {.title = LiveTable::tr("Name"), .text = &Row::name};
+}
+
+Column<SessionRow> quantity(const QString &title, const QString &help, const QString &sample,
+                            const std::function<qint64(const SessionRow &)> &number,
+                            QString (*format)(qint64))
+{
+    return {.title = title,
+            .help = help,
+            .sample = sample,
+            .kind = Column<SessionRow>::Quantity,
+            .text = [=](const SessionRow &row) { return format(number(row)); },
+            .number = number};
+}
+
+// Translated once: the filter and the sort ask for every row's state.
+QString stateText(const SessionRow &session)
+{
+    static const QStringList names{SessionTable::tr("Plain"), SessionTable::tr("Connected"),
+                                   SessionTable::tr("Away")};
+    return names.value(int(session.state));
+}
+
+Tone stateTone(const SessionRow &session)
+{
+    return session.state == SessionState::Away ? Tone::Warning : Tone::Good;
+}
+
+qint64 playersIn(const RoomRow &room)
+{
+    return std::ranges::count_if(room.members,
+                                 [](const MemberRow &each) { return each.seat != SpectatorSeat; });
+}
+
+qint64 spectatorsIn(const RoomRow &room)
+{
+    return room.members.size() - playersIn(room);
+}
+
+QString phaseText(const RoomRow &room)
+{
+    return room.flags.testFlag(RoomFlag::Playing) ? RoomTable::tr("Playing match %1").arg(room.match)
+                                                  : RoomTable::tr("Waiting");
+}
+
+QList<Column<RoomRow>> roomColumns()
+{
+    return {
+        idColumn<RoomRow>(RoomTable::tr("Room")),
+        nameColumn<RoomRow>(),
+        {.title = RoomTable::tr("Mode"), .sample = u"capture the flag"_s, .text = &RoomRow::mode},
+        {.title = RoomTable::tr("Access"),
+         .sample = u"Private, password"_s,
+         .text = [](const RoomRow &room) { return ui::accessText(room.flags); }},
+        {.title = RoomTable::tr("Phase"),
+         .sample = u"Playing match 00"_s,
+         .text = phaseText,
+         .tone =
+             [](const RoomRow &room) { return room.flags & RoomFlag::Playing ? Tone::Good : Tone::Normal; }},
+        {.title = RoomTable::tr("Players"),
+         .sample = u"64 / 64"_s,
+         .kind = Column<RoomRow>::Quantity,
+         .text = [](const RoomRow &room) { return u"%1 / %2"_s.arg(playersIn(room)).arg(room.seats); },
+         .number = playersIn},
+        {.title = RoomTable::tr("Spectators"),
+         .sample = u"64"_s,
+         .kind = Column<RoomRow>::Quantity,
+         .text = [](const RoomRow &room) { return ui::countText(spectatorsIn(room)); },
+         .number = spectatorsIn},
+    };
+}
+
+QString seatText(const MemberRow &member)
+{
+    return member.seat == SpectatorSeat ? u"–"_s : QString::number(member.seat + 1);
+}
+
+QList<Column<MemberRow>> memberColumns()
+{
+    return {
+        {.title = MemberTable::tr("Seat"), .sample = u"64"_s, .text = seatText, .number = &MemberRow::seat},
+        idColumn<MemberRow>(MemberTable::tr("Session")),
+        nameColumn<MemberRow>(),
+        {.title = MemberTable::tr("State"),
+         .sample = u"Host, ready"_s,
+         .text = [](const MemberRow &member) { return ui::marksText(member.seat, member.flags); },
+         .tone = [](const MemberRow &member) { return ui::marksTone(member.flags); }},
+    };
+}
+
+QList<Column<RosterEntry>> rosterColumns()
+{
+    return {
+        idColumn<RosterEntry>(RosterTable::tr("Session")),
+        nameColumn<RosterEntry>(),
+        {.title = RosterTable::tr("State"),
+         .sample = u"Online"_s,
+         .text =
+             [](const RosterEntry &entry) {
+                 return entry.away ? RosterTable::tr("Away") : RosterTable::tr("Online");
+             },
+         .number = &RosterEntry::away,
+         .tone = [](const RosterEntry &entry) { return entry.away ? Tone::Warning : Tone::Muted; }},
+    };
+}
+
+} // namespace
+
+SessionTable::SessionTable(QObject *parent) : RowTable(columns(&m_uptimeMs), parent) {}
+
+void SessionTable::setUptime(qint64 uptimeMs)
+{
+    m_uptimeMs = uptimeMs;
+    announceCells();
+}
+
+QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
+{
+    const auto since = [uptimeMs](qint64 SessionRow::*moment) {
+        return [=](const SessionRow &row) { return *uptimeMs - row.*moment; };
+    };
+    const QString bytes = u"999.9 KiB"_s;
+    return {
+        idColumn<SessionRow>(tr("Session")),
+        nameColumn<SessionRow>(),
+        {.title = tr("Address"), .sample = u"192.168.10.10:50000"_s, .text = &SessionRow::address},
+        {.title = tr("State"),
+         .help = tr("Plain: version 1, no Hello sent. Away: the link is down and the session may resume."),
+         .sample = u"Connected"_s,
+         .text = stateText,
+         .tone = stateTone},
+        {.title = tr("Room"),
+         .sample = u"0000"_s,
+         .text = [](const SessionRow &row) { return row.room == RoomId{} ? QString() : toString(row.room); },
+         .number = [](const SessionRow &row) { return qint64(row.room); }},
+        quantity(tr("Connected for"), tr("Since its Welcome, across resumes"), u"59 min 59 s"_s,
+                 since(&SessionRow::startedAtMs), ui::elapsedText),
+        quantity(tr("Last heard"), tr("Since the server last received a byte from it"), u"59 s"_s,
+                 since(&SessionRow::lastHeardAtMs), ui::elapsedText),
+        quantity(tr("Round trip"), tr("From the server's last Ping. Plain sessions are not pinged."),
+                 u"0.00 ms"_s, &SessionRow::roundTripUs, ui::roundTripText),
+        quantity(tr("In"), tr("Bytes received from it"), bytes, &SessionRow::bytesIn, ui::bytesText),
+        quantity(tr("Out"), tr("Bytes sent to it"), bytes, &SessionRow::bytesOut, ui::bytesText),
+        quantity(tr("Waiting"), tr("Bytes in its reader: a packet that has partly arrived"), u"999 B"_s,
+                 &SessionRow::bytesWaiting, ui::bytesText),
+        quantity(tr("Backlog"), tr("Bytes it has not yet taken or acknowledged"), bytes, &SessionRow::backlog,
+                 ui::bytesText),
+    };
+}
+
+RoomTable::RoomTable(QObject *parent) : RowTable(roomColumns(), parent) {}
+
+MemberTable::MemberTable(QObject *parent) : RowTable(memberColumns(), parent) {}
+
+RosterTable::RosterTable(QObject *parent) : RowTable(rosterColumns(), parent) {}
+
+} // namespace muster::monitor

@@ -1,0 +1,52 @@
+#include "panels/CountsBar.h"
+
+#include "widgets/Format.h"
+#include "widgets/Label.h"
+#include "widgets/Layout.h"
+
+#include <QFrame>
+
+namespace muster::monitor {
+
+using namespace Qt::StringLiterals;
+using admin::Status;
+
+CountsBar::CountsBar()
+{
+    setLayout(ui::row({}));
+    layout()->setContentsMargins({});
+    addCount(u"connectionCount"_s, &Status::connections, tr("Connections"),
+             tr("Open sockets, with those waiting at the door and those closing"));
+    addCount(u"sessionCount"_s, &Status::sessions, tr("Sessions"), tr("Sessions that have a link"));
+    addCount(u"awayCount"_s, &Status::awaySessions, tr("Away"),
+             tr("Sessions that lost their link and may still resume"));
+    addCount(u"roomCount"_s, &Status::rooms, tr("Rooms"), tr("Public and private rooms"));
+    addCount(u"matchCount"_s, &Status::matches, tr("Matches"), tr("Rooms that are playing"));
+}
+
+void CountsBar::setStatus(const Status &status)
+{
+    for (const auto &[field, figure] : std::as_const(m_figures))
+        figure->setText(ui::countText(status.*field));
+}
+
+void CountsBar::addCount(const QString &objectName, Field field, const QString &title, const QString &help)
+{
+    auto *figure = new ui::Label(ui::countText(0));
+    figure->setObjectName(objectName);
+    figure->emphasise(1.7);
+    m_figures.append({field, figure});
+
+    auto *tile = new QFrame;
+    tile->setFrameShape(QFrame::StyledPanel);
+    tile->setBackgroundRole(QPalette::Base);
+    tile->setAutoFillBackground(true);
+    tile->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // Equal widths, whatever the figures.
+    tile->setToolTip(help);
+    tile->setLayout(ui::column({new ui::Label(title, ui::Tone::Muted), figure}));
+    tile->layout()->setContentsMargins(10, 6, 10, 6);
+    tile->layout()->setSpacing(0);
+    layout()->addWidget(tile);
+}
+
+} // namespace muster::monitor

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "admin/Update.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace muster::monitor {
+
+/// The server's counts, in large figures.
+class CountsBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    CountsBar();
+
+    void setStatus(const admin::Status &status);
+
+private:
+    using Field = qint64 admin::Status::*;
+
+    void addCount(const QString &objectName, Field field, const QString &title, const QString &help);
+
+    QList<std::pair<Field, QLabel *>> m_figures;
+};
+
+} // namespace muster::monitor

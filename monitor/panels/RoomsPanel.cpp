@@ -1,0 +1,45 @@
+#include "panels/RoomsPanel.h"
+
+#include "models/Tables.h"
+#include "panels/TablePanel.h"
+#include "widgets/Layout.h"
+
+#include <QLabel>
+#include <QSplitter>
+
+namespace muster::monitor {
+
+using namespace Qt::StringLiterals;
+
+RoomsPanel::RoomsPanel()
+    : m_rooms(new RoomTable(this)), m_members(new MemberTable(this)),
+      m_list(new TablePanel(u"rooms"_s, m_rooms, tr("Id, name, mode, access or phase")))
+{
+    m_list->setEmptyText(tr("No rooms. Those that clients create appear here, private ones too."));
+    m_list->layout()->setContentsMargins({});
+    setFocusProxy(m_list);
+
+    ui::TableView *members = makeView(u"members"_s, m_members);
+    members->setEmptyText(tr("Select a room to see who is in it."));
+    QLabel *heading = ui::heading(tr("&Members"), members);
+    heading->setMinimumHeight(m_list->focusProxy()->sizeHint().height());
+    QWidget *details = ui::panel(ui::column({heading, members}));
+    setLayout(ui::row({ui::split(Qt::Horizontal, {{m_list, 2}, {details, 1}})}));
+
+    connect(m_list->view()->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &RoomsPanel::showMembers);
+    connect(m_rooms, &LiveTable::refreshed, this, &RoomsPanel::showMembers);
+}
+
+void RoomsPanel::apply(const admin::Changes<admin::RoomRow> &changes)
+{
+    m_rooms->apply(changes);
+}
+
+void RoomsPanel::showMembers()
+{
+    const admin::RoomRow *room = m_rooms->rowAt(m_list->view()->selectedRow());
+    m_members->assign(room ? room->members : QList<admin::MemberRow>());
+}
+
+} // namespace muster::monitor

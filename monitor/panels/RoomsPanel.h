@@ -1,0 +1,31 @@
+#pragma once
+
+#include "admin/Update.h"
+
+#include <QWidget>
+
+namespace muster::monitor {
+
+class MemberTable;
+class RoomTable;
+class TablePanel;
+
+/// The rooms, and the members of the selected one.
+class RoomsPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    RoomsPanel();
+
+    void apply(const admin::Changes<admin::RoomRow> &changes);
+
+private:
+    void showMembers();
+
+    RoomTable *m_rooms;
+    MemberTable *m_members;
+    TablePanel *m_list;
+};
+
+} // namespace muster::monitor

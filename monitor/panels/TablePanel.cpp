@@ -1,0 +1,82 @@
+#include "panels/TablePanel.h"
+
+#include "models/LiveTable.h"
+#include "widgets/Format.h"
+#include "widgets/Label.h"
+#include "widgets/Layout.h"
+#include "widgets/TableView.h"
+
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QShortcut>
+
+namespace muster::monitor {
+
+using namespace Qt::StringLiterals;
+
+ui::TableView *makeView(const QString &objectName, LiveTable *table)
+{
+    auto *view = new ui::TableView(objectName, table);
+    view->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
+    view->sortByColumn(0, Qt::AscendingOrder);
+    view->setSortingEnabled(true);
+    view->fitColumns(table->samples());
+    return view;
+}
+
+TablePanel::TablePanel(const QString &objectName, LiveTable *table, const QString &filterHint)
+    : m_table(table), m_filter(new QLineEdit), m_shown(new ui::Label({}, ui::Tone::Muted)),
+      m_view(makeView(objectName, table))
+{
+    m_filter->setObjectName(objectName + u"Filter"_s);
+    m_filter->setPlaceholderText(filterHint);
+    m_filter->setClearButtonEnabled(true);
+    setFocusProxy(m_filter);
+    setLayout(ui::column(
+        {ui::row({ui::caption(tr("&Filter"), m_filter), {m_filter, 1}, {m_shown, 1}}), {m_view, 1}}));
+
+    new QShortcut(QKeySequence::Cancel, this, m_filter, &QLineEdit::clear, Qt::WidgetWithChildrenShortcut);
+    connect(m_filter, &QLineEdit::textChanged, table, &LiveTable::setFilter);
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] {
+        m_view->selectRow(0);
+        m_view->setFocus();
+    });
+    connect(table, &LiveTable::aboutToRefresh, this, &TablePanel::dropAnchor);
+    connect(table, &LiveTable::refreshed, this, &TablePanel::returnToAnchor);
+    connect(table, &LiveTable::refreshed, this, &TablePanel::showCounts);
+}
+
+void TablePanel::setEmptyText(const QString &text)
+{
+    m_emptyText = text;
+    showCounts();
+}
+
+// At the very top the view stays there, so that a ranking keeps showing its leaders.
+void TablePanel::dropAnchor()
+{
+    const QModelIndex selected = m_view->selectedRow();
+    const QScrollBar *bar = m_view->verticalScrollBar();
+    m_rowsAboveAnchor = selected.row() - bar->value();
+    const bool inSight = m_rowsAboveAnchor >= 0 && m_rowsAboveAnchor <= bar->pageStep();
+    m_anchor = bar->value() > 0 && inSight ? selected : QModelIndex();
+}
+
+void TablePanel::returnToAnchor()
+{
+    if (!m_anchor.isValid())
+        return;
+    m_view->doItemsLayout(); // The scroll bar's range would follow only later.
+    m_view->verticalScrollBar()->setValue(m_anchor.row() - m_rowsAboveAnchor);
+}
+
+void TablePanel::showCounts()
+{
+    const QString shown =
+        tr("%1 of %2").arg(ui::countText(m_table->rowCount()), ui::countText(m_table->totalCount()));
+    m_shown->setText(m_table->isFiltered() ? shown : QString());
+    m_view->setEmptyText(m_table->totalCount() == 0 ? m_emptyText
+                                                    : tr("Nothing matches the filter. Esc clears it."));
+}
+
+} // namespace muster::monitor
