@@ -1,13 +1,13 @@
 #include "MonitorWindow.h"
 
-#include "models/Tables.h"
+#include "Tables.h"
 #include "panels/CountsBar.h"
 #include "panels/RoomsPanel.h"
 #include "panels/ServerBar.h"
-#include "panels/TablePanel.h"
 #include "widgets/EventLog.h"
 #include "widgets/Format.h"
 #include "widgets/Layout.h"
+#include "widgets/TablePanel.h"
 
 #include <QDateTime>
 #include <QLabel>
@@ -66,7 +66,7 @@ MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
       m_viewMenu(menuBar()->addMenu(tr("&View"))), m_sessions(new SessionTable(this)),
       m_roster(new RosterTable(this)), m_serverBar(new ServerBar(admin, *m_serverMenu)),
       m_counts(new CountsBar), m_pages(new QTabWidget),
-      m_sessionsPanel(new TablePanel(u"sessions"_s, m_sessions, tr("Id, name, address, state or room"))),
+      m_sessionsPanel(new ui::TablePanel(u"sessions"_s, m_sessions, tr("Id, name, address, state or room"))),
       m_roomsPanel(new RoomsPanel),
       m_log(new ui::EventLog(u"log"_s, tr("Each Welcome and each close appears here.")))
 {
@@ -97,7 +97,7 @@ QSize MonitorWindow::sizeHint() const
 
 QWidget *MonitorWindow::makeLowerHalf()
 {
-    ui::TableView *roster = makeView(u"roster"_s, m_roster);
+    ui::TableView *roster = ui::makeView(u"roster"_s, m_roster);
     roster->setEmptyText(tr("The roster is empty."));
     QWidget *left = ui::panel(ui::column({ui::heading(tr("Event &log"), m_log), m_log}));
     QWidget *right = ui::panel(ui::column({ui::heading(tr("R&oster, as last sent"), roster), roster}));
@@ -117,13 +117,13 @@ void MonitorWindow::apply(const admin::Update &update)
     m_serverBar->setStatus(status);
     m_counts->setStatus(status);
     m_sessions->setUptime(status.uptimeMs);
-    m_sessions->apply(update.sessions);
+    m_sessions->apply(update.sessions.changed, update.sessions.gone);
     m_sessionsPanel->setEmptyText(
         status.listeners.isEmpty()
             ? tr("Start the server to let clients in.")
             : tr("No sessions yet. Connect one with:\nmuster-client %1").arg(status.listeners.first()));
     m_roomsPanel->apply(update.rooms);
-    m_roster->apply(update.roster);
+    m_roster->apply(update.roster.changed, update.roster.gone);
     m_log->addLines(logLines(update));
 }
 

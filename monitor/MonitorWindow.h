@@ -8,7 +8,8 @@ class QTabWidget;
 
 namespace muster::ui {
 class EventLog;
-}
+class TablePanel;
+} // namespace muster::ui
 
 namespace muster::monitor {
 
@@ -17,7 +18,6 @@ class RoomsPanel;
 class RosterTable;
 class ServerBar;
 class SessionTable;
-class TablePanel;
 
 /// An operator's view of one server.
 class MonitorWindow : public QMainWindow
@@ -42,7 +42,7 @@ private:
     ServerBar *m_serverBar;
     CountsBar *m_counts;
     QTabWidget *m_pages;
-    TablePanel *m_sessionsPanel;
+    ui::TablePanel *m_sessionsPanel;
     RoomsPanel *m_roomsPanel;
     ui::EventLog *m_log;
 };

@@ -19,6 +19,7 @@ public:
 
     /// An empty `text` hides the banner.
     void showMessage(Tone tone, const QString &text);
+    void dismiss() { showMessage(m_tone, {}); }
     QString text() const;
 
 protected:

@@ -1,3 +1,13 @@
 muster_library(muster_widgets
-    SOURCES Banner.cpp EventLog.cpp Format.cpp Label.cpp Layout.cpp PlainText.cpp TableView.cpp Theme.cpp
+    SOURCES
+        Banner.cpp
+        EventLog.cpp
+        Format.cpp
+        Label.cpp
+        Layout.cpp
+        LiveTable.cpp
+        PlainText.cpp
+        TablePanel.cpp
+        TableView.cpp
+        Theme.cpp
     PUBLIC muster_common Qt6::Widgets)

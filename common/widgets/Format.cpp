@@ -37,6 +37,11 @@ QString roundTripText(qint64 microseconds)
     return QLocale().toString(double(microseconds) / 1000, 'f', microseconds < 10'000 ? 2 : 0) + u" ms"_s;
 }
 
+QString seatText(quint16 seat)
+{
+    return seat == SpectatorSeat ? u"–"_s : QString::number(seat + 1);
+}
+
 QString marksText(quint16 seat, MemberFlags flags)
 {
     QStringList marks;

@@ -20,6 +20,9 @@ QString elapsedText(qint64 milliseconds);
 /// `0.25 ms`, `120 ms`, or a dash for a negative value.
 QString roundTripText(qint64 microseconds);
 
+/// Counts from 1; a dash for a spectator.
+QString seatText(quint16 seat);
+
 /// `Host, ready`, `Spectator`, or nothing.
 QString marksText(quint16 seat, MemberFlags flags);
 Tone marksTone(MemberFlags flags);

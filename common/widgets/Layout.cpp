@@ -5,6 +5,7 @@
 #include <QAbstractScrollArea>
 #include <QLabel>
 #include <QPainter>
+#include <QPushButton>
 #include <QSplitter>
 
 namespace muster::ui {
@@ -72,6 +73,16 @@ QLabel *heading(const QString &text, QWidget *buddy)
     bold.setBold(true);
     label->setFont(bold);
     return label;
+}
+
+QPushButton *button(const QString &objectName, const QString &text, QObject *context,
+                    const std::function<void()> &action)
+{
+    auto *button = new QPushButton(text);
+    button->setObjectName(objectName);
+    button->setAutoDefault(true);
+    QObject::connect(button, &QPushButton::clicked, context, action);
+    return button;
 }
 
 void paintEmptyState(QAbstractScrollArea &view, const QString &text)

@@ -2,10 +2,12 @@
 
 #include <QBoxLayout>
 
+#include <functional>
 #include <variant>
 
 class QAbstractScrollArea;
 class QLabel;
+class QPushButton;
 class QSplitter;
 
 namespace muster::ui {
@@ -38,6 +40,10 @@ QLabel *caption(const QString &text, QWidget *buddy);
 
 /// A bold caption().
 QLabel *heading(const QString &text, QWidget *buddy);
+
+/// A button that calls `action` for as long as `context` lives. Enter presses it while it has the focus.
+QPushButton *button(const QString &objectName, const QString &text, QObject *context,
+                    const std::function<void()> &action);
 
 /// Paints what an empty view says, in its middle. For use in the view's paintEvent().
 void paintEmptyState(QAbstractScrollArea &view, const QString &text);

@@ -1,8 +1,8 @@
 #include "panels/RoomsPanel.h"
 
-#include "models/Tables.h"
-#include "panels/TablePanel.h"
+#include "Tables.h"
 #include "widgets/Layout.h"
+#include "widgets/TablePanel.h"
 
 #include <QLabel>
 #include <QSplitter>
@@ -13,13 +13,13 @@ using namespace Qt::StringLiterals;
 
 RoomsPanel::RoomsPanel()
     : m_rooms(new RoomTable(this)), m_members(new MemberTable(this)),
-      m_list(new TablePanel(u"rooms"_s, m_rooms, tr("Id, name, mode, access or phase")))
+      m_list(new ui::TablePanel(u"rooms"_s, m_rooms, tr("Id, name, mode, access or phase")))
 {
     m_list->setEmptyText(tr("No rooms. Those that clients create appear here, private ones too."));
     m_list->layout()->setContentsMargins({});
     setFocusProxy(m_list);
 
-    ui::TableView *members = makeView(u"members"_s, m_members);
+    ui::TableView *members = ui::makeView(u"members"_s, m_members);
     members->setEmptyText(tr("Select a room to see who is in it."));
     QLabel *heading = ui::heading(tr("&Members"), members);
     heading->setMinimumHeight(m_list->focusProxy()->sizeHint().height());
@@ -28,12 +28,12 @@ RoomsPanel::RoomsPanel()
 
     connect(m_list->view()->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &RoomsPanel::showMembers);
-    connect(m_rooms, &LiveTable::refreshed, this, &RoomsPanel::showMembers);
+    connect(m_rooms, &ui::LiveTable::refreshed, this, &RoomsPanel::showMembers);
 }
 
 void RoomsPanel::apply(const admin::Changes<admin::RoomRow> &changes)
 {
-    m_rooms->apply(changes);
+    m_rooms->apply(changes.changed, changes.gone);
 }
 
 void RoomsPanel::showMembers()

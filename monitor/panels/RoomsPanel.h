@@ -4,11 +4,14 @@
 
 #include <QWidget>
 
+namespace muster::ui {
+class TablePanel;
+}
+
 namespace muster::monitor {
 
 class MemberTable;
 class RoomTable;
-class TablePanel;
 
 /// The rooms, and the members of the selected one.
 class RoomsPanel : public QWidget
@@ -25,7 +28,7 @@ private:
 
     RoomTable *m_rooms;
     MemberTable *m_members;
-    TablePanel *m_list;
+    ui::TablePanel *m_list;
 };
 
 } // namespace muster::monitor

@@ -20,7 +20,8 @@ using namespace Qt::StringLiterals;
 ServerBar::ServerBar(admin::Admin &admin, QMenu &menu)
     : m_admin(admin), m_light(new ui::Label(u"●"_s)), m_state(new ui::Label), m_port(new QSpinBox),
       m_portField(ui::panel(ui::row({ui::caption(tr("&Port"), m_port), m_port}))),
-      m_copy(new QPushButton(tr("&Copy address"))), m_startStop(new QPushButton),
+      m_copy(ui::button(u"copy"_s, tr("&Copy address"), this, [this] { copyAddress(); })),
+      m_startStop(ui::button(u"startStop"_s, {}, this, [this] { isListening() ? stop() : start(); })),
       m_problem(new ui::Banner(u"problem"_s))
 {
     m_state->setObjectName("state");
@@ -28,14 +29,11 @@ ServerBar::ServerBar(admin::Admin &admin, QMenu &menu)
     m_port->setObjectName("port");
     m_port->setRange(0, std::numeric_limits<quint16>::max());
     m_port->setToolTip(tr("0 picks a free port"));
-    m_startStop->setObjectName("startStop");
     setLayout(ui::column({ui::row({m_light, {m_state, 1}, m_portField, m_copy, m_startStop}), m_problem}));
     layout()->setContentsMargins({});
 
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
         new QShortcut(key, m_port, this, &ServerBar::start, Qt::WidgetShortcut);
-    connect(m_copy, &QPushButton::clicked, this, &ServerBar::copyAddress);
-    connect(m_startStop, &QPushButton::clicked, this, [this] { isListening() ? stop() : start(); });
     addActionsTo(menu);
     showStatus();
 }

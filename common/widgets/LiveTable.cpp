@@ -1,8 +1,8 @@
-#include "models/LiveTable.h"
+#include "widgets/LiveTable.h"
 
 #include <algorithm>
 
-namespace muster::monitor {
+namespace muster::ui {
 namespace {
 
 QList<quint64> without(QList<quint64> ids, const QList<quint64> &unwanted)
@@ -100,4 +100,4 @@ void LiveTable::truncate(qsizetype count)
     endRemoveRows();
 }
 
-} // namespace muster::monitor
+} // namespace muster::ui

@@ -1,22 +1,22 @@
-#include "panels/TablePanel.h"
+#include "widgets/TablePanel.h"
 
-#include "models/LiveTable.h"
 #include "widgets/Format.h"
 #include "widgets/Label.h"
 #include "widgets/Layout.h"
+#include "widgets/LiveTable.h"
 #include "widgets/TableView.h"
 
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QShortcut>
 
-namespace muster::monitor {
+namespace muster::ui {
 
 using namespace Qt::StringLiterals;
 
-ui::TableView *makeView(const QString &objectName, LiveTable *table)
+TableView *makeView(const QString &objectName, LiveTable *table)
 {
-    auto *view = new ui::TableView(objectName, table);
+    auto *view = new TableView(objectName, table);
     view->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
     view->sortByColumn(0, Qt::AscendingOrder);
     view->setSortingEnabled(true);
@@ -25,15 +25,14 @@ ui::TableView *makeView(const QString &objectName, LiveTable *table)
 }
 
 TablePanel::TablePanel(const QString &objectName, LiveTable *table, const QString &filterHint)
-    : m_table(table), m_filter(new QLineEdit), m_shown(new ui::Label({}, ui::Tone::Muted)),
+    : m_table(table), m_filter(new QLineEdit), m_shown(new Label({}, Tone::Muted)),
       m_view(makeView(objectName, table))
 {
     m_filter->setObjectName(objectName + u"Filter"_s);
     m_filter->setPlaceholderText(filterHint);
     m_filter->setClearButtonEnabled(true);
     setFocusProxy(m_filter);
-    setLayout(ui::column(
-        {ui::row({ui::caption(tr("&Filter"), m_filter), {m_filter, 1}, {m_shown, 1}}), {m_view, 1}}));
+    setLayout(column({row({caption(tr("&Filter"), m_filter), {m_filter, 1}, {m_shown, 1}}), {m_view, 1}}));
 
     new QShortcut(QKeySequence::Cancel, this, m_filter, &QLineEdit::clear, Qt::WidgetWithChildrenShortcut);
     connect(m_filter, &QLineEdit::textChanged, table, &LiveTable::setFilter);
@@ -73,10 +72,10 @@ void TablePanel::returnToAnchor()
 void TablePanel::showCounts()
 {
     const QString shown =
-        tr("%1 of %2").arg(ui::countText(m_table->rowCount()), ui::countText(m_table->totalCount()));
+        tr("%1 of %2").arg(countText(m_table->rowCount()), countText(m_table->totalCount()));
     m_shown->setText(m_table->isFiltered() ? shown : QString());
     m_view->setEmptyText(m_table->totalCount() == 0 ? m_emptyText
                                                     : tr("Nothing matches the filter. Esc clears it."));
 }
 
-} // namespace muster::monitor
+} // namespace muster::ui

@@ -6,16 +6,13 @@
 class QLineEdit;
 
 namespace muster::ui {
+
 class Label;
-class TableView;
-} // namespace muster::ui
-
-namespace muster::monitor {
-
 class LiveTable;
+class TableView;
 
 /// A sortable view of `table`, its columns fitted.
-ui::TableView *makeView(const QString &objectName, LiveTable *table);
+TableView *makeView(const QString &objectName, LiveTable *table);
 
 /// A table under its filter box. While the selected row is in sight, it holds its place on the screen as
 /// others come and go.
@@ -26,7 +23,7 @@ class TablePanel : public QWidget
 public:
     TablePanel(const QString &objectName, LiveTable *table, const QString &filterHint);
 
-    ui::TableView *view() const { return m_view; }
+    TableView *view() const { return m_view; }
 
     /// What it says when there are no rows, filtered or not.
     void setEmptyText(const QString &text);
@@ -38,11 +35,11 @@ private:
 
     LiveTable *m_table;
     QLineEdit *m_filter;
-    ui::Label *m_shown;
-    ui::TableView *m_view;
+    Label *m_shown;
+    TableView *m_view;
     QString m_emptyText;
     QPersistentModelIndex m_anchor;
     int m_rowsAboveAnchor = 0;
 };
 
-} // namespace muster::monitor
+} // namespace muster::ui

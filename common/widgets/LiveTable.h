@@ -2,7 +2,7 @@
 
 #include <QAbstractTableModel>
 
-namespace muster::monitor {
+namespace muster::ui {
 
 /// A table of rows with ids that sorts and filters itself, and is never reset.
 ///
@@ -66,4 +66,4 @@ private:
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };
 
-} // namespace muster::monitor
+} // namespace muster::ui

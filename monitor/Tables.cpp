@@ -1,4 +1,4 @@
-#include "models/Tables.h"
+#include "Tables.h"
 
 #include "util/Text.h"
 #include "widgets/Format.h"
@@ -11,22 +11,15 @@ using admin::MemberRow;
 using admin::RoomRow;
 using admin::SessionRow;
 using admin::SessionState;
+using ui::Column;
+using ui::idColumn;
 using ui::Tone;
 using wire::RosterEntry;
 
 template <typename Row>
-Column<Row> idColumn(const QString &title)
-{
-    return {.title = title,
-            .sample = u"000000"_s,
-            .text = [](const Row &row) { return toString(row.id); },
-            .number = [](const Row &row) { return qint64(row.id); }};
-}
-
-template <typename Row>
 Column<Row> nameColumn()
 {
-    return {.title = LiveTable::tr("Name"), .text = &Row::name};
+    return {.title = QObject::tr("Name"), .text = &Row::name};
 }
 
 Column<SessionRow> quantity(const QString &title, const QString &help, const QString &sample,
@@ -98,15 +91,13 @@ QList<Column<RoomRow>> roomColumns()
     };
 }
 
-QString seatText(const MemberRow &member)
-{
-    return member.seat == SpectatorSeat ? u"–"_s : QString::number(member.seat + 1);
-}
-
 QList<Column<MemberRow>> memberColumns()
 {
     return {
-        {.title = MemberTable::tr("Seat"), .sample = u"64"_s, .text = seatText, .number = &MemberRow::seat},
+        {.title = MemberTable::tr("Seat"),
+         .sample = u"64"_s,
+         .text = [](const MemberRow &member) { return ui::seatText(member.seat); },
+         .number = &MemberRow::seat},
         idColumn<MemberRow>(MemberTable::tr("Session")),
         nameColumn<MemberRow>(),
         {.title = MemberTable::tr("State"),

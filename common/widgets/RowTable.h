@@ -1,14 +1,13 @@
 #pragma once
 
-#include "admin/Update.h"
-#include "models/LiveTable.h"
+#include "widgets/LiveTable.h"
 #include "widgets/TableView.h"
 #include "widgets/Theme.h"
 
 #include <algorithm>
 #include <functional>
 
-namespace muster::monitor {
+namespace muster::ui {
 
 /// All there is to say about one column of a RowTable.
 template <typename Row>
@@ -22,10 +21,19 @@ struct Column {
     Kind kind = Name;
     std::function<QString(const Row &)> text;
     std::function<qint64(const Row &)> number; ///< What it sorts by, if not the text.
-    std::function<ui::Tone(const Row &)> tone;
+    std::function<Tone(const Row &)> tone;
 };
 
-/// A LiveTable of one of the admin interface's row types.
+template <typename Row>
+Column<Row> idColumn(const QString &title)
+{
+    return {.title = title,
+            .sample = QStringLiteral("00000"),
+            .text = [](const Row &row) { return QString::number(quint64(row.id)); },
+            .number = [](const Row &row) { return qint64(row.id); }};
+}
+
+/// A LiveTable of values that each have an `id`.
 template <typename Row>
 class RowTable : public LiveTable
 {
@@ -36,13 +44,13 @@ public:
     {
     }
 
-    void apply(const admin::Changes<Row> &changes)
+    void apply(const QList<Row> &changed, const QList<Id> &gone)
     {
-        if (changes.changed.isEmpty() && changes.gone.isEmpty())
+        if (changed.isEmpty() && gone.isEmpty())
             return;
-        for (const Row &row : changes.changed)
+        for (const Row &row : changed)
             m_rows.insert(quint64(row.id), row);
-        for (const Id id : changes.gone)
+        for (const Id id : gone)
             m_leaving.insert(quint64(id), m_rows.take(quint64(id)));
         refresh();
         m_leaving.clear();
@@ -90,7 +98,7 @@ public:
         const Column<Row> &column = m_columns[index.column()];
         if (role == Qt::DisplayRole)
             return column.text(*rowAt(index));
-        if (role == ui::ToneRole && column.tone)
+        if (role == ToneRole && column.tone)
             return int(column.tone(*rowAt(index)));
         return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
     }
@@ -138,4 +146,4 @@ private:
     QHash<quint64, Row> m_leaving; ///< Readable while views are told that they go.
 };
 
-} // namespace muster::monitor
+} // namespace muster::ui

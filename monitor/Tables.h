@@ -1,10 +1,11 @@
 #pragma once
 
-#include "models/RowTable.h"
+#include "admin/Update.h"
+#include "widgets/RowTable.h"
 
 namespace muster::monitor {
 
-class SessionTable : public RowTable<admin::SessionRow>
+class SessionTable : public ui::RowTable<admin::SessionRow>
 {
     Q_OBJECT
 
@@ -15,12 +16,12 @@ public:
     void setUptime(qint64 uptimeMs);
 
 private:
-    static QList<Column<admin::SessionRow>> columns(const qint64 *uptimeMs);
+    static QList<ui::Column<admin::SessionRow>> columns(const qint64 *uptimeMs);
 
     qint64 m_uptimeMs = 0;
 };
 
-class RoomTable : public RowTable<admin::RoomRow>
+class RoomTable : public ui::RowTable<admin::RoomRow>
 {
     Q_OBJECT
 
@@ -28,7 +29,7 @@ public:
     explicit RoomTable(QObject *parent = nullptr);
 };
 
-class MemberTable : public RowTable<admin::MemberRow>
+class MemberTable : public ui::RowTable<admin::MemberRow>
 {
     Q_OBJECT
 
@@ -36,7 +37,7 @@ public:
     explicit MemberTable(QObject *parent = nullptr);
 };
 
-class RosterTable : public RowTable<wire::RosterEntry>
+class RosterTable : public ui::RowTable<wire::RosterEntry>
 {
     Q_OBJECT
 
