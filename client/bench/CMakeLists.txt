@@ -1,0 +1,24 @@
+muster_library(muster_bench
+    SOURCES
+        Options.cpp
+        Workloads.cpp
+        load/Crowd.cpp
+        load/RosterViews.cpp
+        load/Traffic.cpp
+        measure/Histogram.cpp
+        measure/Ledger.cpp
+        measure/Meter.cpp
+        measure/Progress.cpp
+        measure/Report.cpp
+        net/Dialer.cpp
+        net/Loop.cpp
+        players/MusterPlayer.cpp
+        players/NatsPlayer.cpp
+        players/Player.cpp
+        players/RelayPlayer.cpp
+    PUBLIC muster_cli)
+
+muster_program(muster-bench SOURCES main.cpp LINK muster_bench)
+muster_program(muster-bare-relay SOURCES relay/main.cpp)
+
+set_target_properties(muster_bench muster-bench muster-bare-relay PROPERTIES AUTOMOC OFF)

@@ -1,0 +1,297 @@
+#include "Workloads.h"
+
+#include "load/RosterViews.h"
+#include "load/Traffic.h"
+#include "measure/Meter.h"
+#include "measure/Progress.h"
+#include "players/MusterPlayer.h"
+
+#include <array>
+
+namespace muster::bench {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr double KiB = 1024;
+constexpr double MiB = 1024 * KiB;
+
+Duration warmUpFor(const Options &options)
+{
+    return std::min<Duration>(options.duration / 5, 1s);
+}
+
+void reportLatency(Report &report, const Histogram &latency)
+{
+    report.add("latencyMedianMs", u"latency, median"_s, inSeconds(latency.percentile(0.5)) * 1e3, u"ms"_s);
+    report.add("latencyP99Ms", u"latency, 99th percentile"_s, inSeconds(latency.percentile(0.99)) * 1e3,
+               u"ms"_s);
+    report.add("latencyMaxMs", u"latency, worst"_s, inSeconds(latency.percentile(1)) * 1e3, u"ms"_s);
+}
+
+void runAdmit(const Options &options, Report &report)
+{
+    Crowd crowd(options);
+    Meter meter(options.serverPid);
+    crowd.growTo(options.sessions, 1);
+    meter.stop();
+    crowd.dismiss(crowd.size());
+
+    report.add("admitSeconds", u"all in their rooms after"_s, meter.seconds(), u"s"_s);
+    if (options.serverPid) {
+        report.add("serverCpuPerSessionUs", u"server CPU for each session"_s,
+                   meter.serverCpuSeconds() / options.sessions * 1e6, u"µs"_s);
+    }
+    meter.reportShares(report);
+}
+
+double medianRoundTripUs(Crowd &crowd, Duration duration)
+{
+    Histogram times;
+    for (const Instant end = Clock::now() + duration; Clock::now() < end;) {
+        // Bursts, so that the time is not that of waking a core; pauses, to stay within the default
+        // --max-rate.
+        for (int trip = 0; trip < 100; ++trip)
+            times.add(crowd.roundTrip(0));
+        crowd.runFor(u"timing round trips"_s, 250ms);
+    }
+    return inSeconds(times.percentile(0.5)) * 1e6;
+}
+
+void runRoundTrip(const Options &options, Report &report)
+{
+    const int few = std::min(10, options.sessions);
+    Crowd crowd(options);
+    crowd.growTo(1 + few);
+    const double amongFew = medianRoundTripUs(crowd, options.duration / 2);
+    crowd.growTo(1 + options.sessions);
+    const double amongAll = medianRoundTripUs(crowd, options.duration / 2);
+    crowd.dismiss(crowd.size());
+
+    const auto label = [](int idle) {
+        return u"median round trip, %1 others idle"_s.arg(withSeparators(idle));
+    };
+    report.add("roundTripAmongFewUs", label(few), amongFew, u"µs"_s);
+    report.add("roundTripAmongAllUs", label(options.sessions), amongAll, u"µs"_s);
+    report.add("roundTripRatio", u"ratio"_s, amongAll / amongFew);
+}
+
+void runIdle(const Options &options, Report &report)
+{
+    const double before = options.serverPid ? residentBytesOf(options.serverPid) : 0;
+    Crowd crowd(options);
+    crowd.growTo(options.sessions);
+    Meter meter(options.serverPid);
+    crowd.runFor(u"holding the sessions"_s, options.duration);
+    meter.stop();
+
+    report.add("heldSeconds", u"all held for"_s, meter.seconds(), u"s"_s);
+    if (options.serverPid) {
+        const double after = residentBytesOf(options.serverPid);
+        report.add("serverMemoryMiB", u"server memory"_s, after / MiB, u"MiB"_s);
+        report.add("serverMemoryPerSessionKiB", u"server memory added by each session"_s,
+                   (after - before) / options.sessions / KiB, u"KiB"_s);
+        report.add("serverCpuPerSessionSecondUs", u"server CPU for each session and second"_s,
+                   meter.serverCpuSeconds() / meter.seconds() / options.sessions * 1e6, u"µs"_s);
+    }
+    meter.reportShares(report);
+    crowd.dismiss(crowd.size());
+}
+
+template <void (Traffic::*Start)()>
+void runMessages(const Options &options, Report &report)
+{
+    Crowd crowd(options);
+    crowd.growTo(options.sessions);
+    Traffic traffic(crowd, options);
+    (traffic.*Start)();
+    crowd.runFor(u"warming up"_s, warmUpFor(options));
+
+    traffic.forgetLatency();
+    const qint64 before = traffic.delivered();
+    Meter meter(options.serverPid);
+    crowd.runFor(u"measuring"_s, options.duration);
+    meter.stop();
+    const auto deliveries = double(traffic.delivered() - before);
+    const Faults faults = traffic.finish();
+    crowd.dismiss(crowd.size());
+
+    report.add("deliveriesPerSecond", u"deliveries a second"_s, deliveries / meter.seconds());
+    if (options.serverPid) {
+        report.add("deliveriesPerServerCpuSecond", u"deliveries for each server CPU second"_s,
+                   deliveries / meter.serverCpuSeconds());
+    }
+    reportLatency(report, traffic.latency());
+    meter.reportShares(report);
+    report.addFaults(faults);
+}
+
+/// Watchers that come and go, and know what each of them should see.
+class RosterStorm final : private Activity
+{
+public:
+    explicit RosterStorm(const Options &options) : m_crowd(options), m_views(options.sessions)
+    {
+        m_crowd.setActivity(this);
+    }
+
+    double mibReceived() const { return double(m_crowd.bytesReceived()) / MiB; }
+
+    void join(int count)
+    {
+        m_crowd.admitWatchers(count);
+        expectListed(count, true);
+    }
+
+    void leave(int count)
+    {
+        m_crowd.dismiss(count);
+        expectListed(count, false);
+    }
+
+    double secondsUntilAllAgree()
+    {
+        const Instant start = Clock::now();
+        const auto unsure = [this] {
+            int agreeing = 0;
+            while (agreeing < m_crowd.size() && m_views.agrees(agreeing))
+                ++agreeing;
+            return m_crowd.size() - agreeing;
+        };
+        if (!m_crowd.runUntilNone(u"watchers to agree"_s, unsure))
+            throw Failure{u"Session %1 never got the right roster."_s.arg(m_crowd.size() - unsure() + 1)};
+        return inSeconds(Clock::now() - start);
+    }
+
+private:
+    void onRosterUpdate(int player, QByteArrayView body) override { m_views.apply(player, body); }
+
+    void expectListed(int count, bool listed)
+    {
+        for (int player = 0; player < count; ++player)
+            m_views.expect(m_crowd.musterPlayer(player).sessionId(), listed);
+    }
+
+    Crowd m_crowd;
+    RosterViews m_views;
+};
+
+void runRoster(const Options &options, Report &report)
+{
+    RosterStorm storm(options);
+    const Instant start = Clock::now();
+    storm.join(options.sessions);
+    report.add("joinSeconds", u"all join together: the last is in after"_s, inSeconds(Clock::now() - start),
+               u"s"_s);
+    report.add("joinAgreeSeconds", u"all join together: all agree, a further"_s, storm.secondsUntilAllAgree(),
+               u"s"_s);
+    const double joinMiB = storm.mibReceived();
+    report.add("joinSentMiB", u"all join together: the server sent"_s, joinMiB, u"MiB"_s);
+
+    const Instant stormStart = Clock::now();
+    storm.leave(options.sessions / 2);
+    storm.join(options.sessions / 2);
+    report.add("stormSeconds", u"half leave and return: the last is in after"_s,
+               inSeconds(Clock::now() - stormStart), u"s"_s);
+    report.add("stormAgreeSeconds", u"half leave and return: all agree, a further"_s,
+               storm.secondsUntilAllAgree(), u"s"_s);
+    report.add("stormSentMiB", u"half leave and return: the server sent"_s, storm.mibReceived() - joinMiB,
+               u"MiB"_s);
+    storm.leave(options.sessions);
+}
+
+/// Paced traffic with every link cut halfway. Returns the seconds until all were back.
+double paceThroughACut(Crowd &crowd, Traffic &traffic, Duration duration)
+{
+    traffic.pace();
+    crowd.runFor(u"before the cut"_s, duration / 2);
+    const Instant cut = Clock::now();
+    crowd.cutAndResume();
+    const Duration away = Clock::now() - cut;
+    crowd.runFor(u"after the cut"_s, duration / 2);
+    return inSeconds(away);
+}
+
+void runResume(const Options &options, Report &report)
+{
+    Crowd crowd(options);
+    crowd.growTo(options.sessions);
+    Traffic traffic(crowd, options);
+    const double away = paceThroughACut(crowd, traffic, options.duration);
+    const Faults faults = traffic.finish();
+    crowd.dismiss(crowd.size());
+
+    report.add("resumeSeconds", u"all back after"_s, away, u"s"_s);
+    report.add("deliveries", u"deliveries"_s, double(traffic.delivered()));
+    reportLatency(report, traffic.latency());
+    report.addFaults(faults);
+}
+
+/// A crowd enters, plays through a cut and leaves; one in ten vanishes and is left to the server to expire.
+Faults churnOnce(const Options &options)
+{
+    Crowd crowd(options);
+    crowd.growTo(options.sessions);
+    Traffic traffic(crowd, options);
+    paceThroughACut(crowd, traffic, std::min<Duration>(options.duration / 4, 1s));
+    const Faults faults = traffic.finish();
+    for (int player = 0; player < crowd.size(); player += 10)
+        crowd[player].cutLink();
+    crowd.dismiss(crowd.size());
+    return faults;
+}
+
+void runChurn(const Options &options, Report &report)
+{
+    Faults faults;
+    QList<double> memory;
+    qint64 sessions = 0;
+    for (const Instant start = Clock::now(); Clock::now() - start < options.duration;) {
+        faults += churnOnce(options);
+        sessions += options.sessions;
+        if (options.serverPid) {
+            memory << residentBytesOf(options.serverPid) / MiB;
+            report.addMemorySample(inSeconds(Clock::now() - start), memory.last());
+        }
+    }
+
+    report.add("sessionsChurned", u"sessions begun and ended"_s, double(sessions));
+    if (!memory.isEmpty()) {
+        report.add("serverMemoryFirstMiB", u"server memory after the first round"_s, memory.first(),
+                   u"MiB"_s);
+        report.add("serverMemoryHalfwayMiB", u"server memory halfway"_s, memory[memory.size() / 2], u"MiB"_s);
+        report.add("serverMemoryMiB", u"server memory at the end"_s, memory.last(), u"MiB"_s);
+    }
+    report.addFaults(faults);
+}
+
+constexpr std::array Workloads{
+    Workload{"admit"_L1, "sessions enter rooms, one after another"_L1, 10'000, 0s, false, runAdmit},
+    Workload{"roundtrip"_L1, "one client's ping, with 10 and with all others idle"_L1, 10'000, 4s, false,
+             runRoundTrip},
+    Workload{"idle"_L1, "sessions sit in rooms; memory for each"_L1, 10'000, 6s, false, runIdle},
+    Workload{"paced"_L1, "everyone sends at --rate; CPU and latency"_L1, 1000, 5s, false,
+             runMessages<&Traffic::pace>},
+    Workload{"flood"_L1, "everyone sends flat out; needs the rate limits off"_L1, 256, 5s, false,
+             runMessages<&Traffic::flood>},
+    Workload{"roster"_L1, "watchers join together, then half leave and return"_L1, 2000, 0s, true, runRoster},
+    Workload{"resume"_L1, "every link is cut at once under paced load"_L1, 5000, 4s, true, runResume},
+    Workload{"churn"_L1, "crowds enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,
+             runChurn},
+};
+
+} // namespace
+
+std::span<const Workload> workloads()
+{
+    return Workloads;
+}
+
+const Workload *findWorkload(const QString &name)
+{
+    const auto found =
+        std::ranges::find_if(Workloads, [&](const Workload &each) { return each.name == name; });
+    return found == Workloads.end() ? nullptr : &*found;
+}
+
+} // namespace muster::bench

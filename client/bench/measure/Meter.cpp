@@ -1,0 +1,52 @@
+#include "measure/Meter.h"
+
+#include <QFile>
+
+#include <ctime>
+
+#include <unistd.h>
+
+namespace muster::bench {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+[[noreturn]] void failAsMissing(qint64 pid)
+{
+    throw Failure{u"No process %1 runs on this machine. Check --server-pid."_s.arg(pid)};
+}
+
+/// User and system time of all threads. This clock counts nanoseconds, and /proc/PID/stat only 10 ms ticks.
+Duration cpuTimeOf(qint64 pid)
+{
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(pid_t(pid), &clock) != 0 || clock_gettime(clock, &time) != 0)
+        failAsMissing(pid);
+    return time.tv_sec * 1s + time.tv_nsec * 1ns;
+}
+
+} // namespace
+
+double residentBytesOf(qint64 pid)
+{
+    QFile pages(u"/proc/%1/statm"_s.arg(pid));
+    if (!pages.open(QIODevice::ReadOnly))
+        failAsMissing(pid);
+    return pages.readAll().split(' ').value(1).toDouble() * double(sysconf(_SC_PAGESIZE));
+}
+
+Meter::Reading Meter::read() const
+{
+    return {Clock::now(), m_serverPid ? cpuTimeOf(m_serverPid) : Duration(), cpuTimeOf(getpid())};
+}
+
+void Meter::reportShares(Report &report) const
+{
+    if (m_serverPid)
+        report.add("serverCores", u"server CPU"_s, serverCpuSeconds() / seconds(), u"cores"_s);
+    report.add("benchCores", u"load tester CPU"_s, inSeconds(m_end.ownCpu - m_start.ownCpu) / seconds(),
+               u"cores"_s);
+}
+
+} // namespace muster::bench
