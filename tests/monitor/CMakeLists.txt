@@ -1,0 +1,3 @@
+if(MUSTER_WIDGETS)
+    muster_test(MonitorViewTest muster_monitor)
+endif()
