@@ -142,7 +142,7 @@ public:
     Q_INVOKABLE quint64 endMatch(quint32 match = 0); ///< 0 is whichever is running.
     Q_INVOKABLE quint64 kick(quint64 member);
 
-    /// To every other member, or to one. `channel`, 0 to 65535, means what the game wants it to.
+    /// To every other member, or to one (0 is every other). `channel` means what the game wants it to.
     Q_INVOKABLE quint64 send(const QByteArray &payload, quint16 channel = 0);
     Q_INVOKABLE quint64 sendTo(quint64 member, const QByteArray &payload, quint16 channel = 0);
 

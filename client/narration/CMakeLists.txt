@@ -1,0 +1,3 @@
+muster_library(muster_narration
+    SOURCES Narrator.cpp
+    PUBLIC muster_client)

@@ -1,0 +1,243 @@
+#include <muster/Client.h>
+
+#include "Engine.h"
+#include "net/QtPlatform.h"
+#include "wire/RoomRequests.h"
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+using sdk::Settings;
+
+/// A number that does not fit stays one that the server refuses.
+quint16 seatCount(int seats)
+{
+    return quint16(std::clamp(seats, 0, wire::MaxSeats + 1));
+}
+
+} // namespace
+
+Client::Client(QObject *parent)
+    : QObject(parent), m_engine(std::make_unique<sdk::Engine>(*this, std::make_unique<sdk::QtPlatform>(this)))
+{
+}
+
+Client::Client(std::unique_ptr<sdk::Platform> platform)
+    : m_engine(std::make_unique<sdk::Engine>(*this, std::move(platform)))
+{
+}
+
+Client::~Client() = default;
+
+QString Client::name() const
+{
+    return m_engine->protocol().settings.name;
+}
+
+void Client::setName(const QString &name)
+{
+    m_engine->change(&Settings::name, name);
+}
+
+QString Client::ticket() const
+{
+    return m_engine->protocol().settings.ticket;
+}
+
+void Client::setTicket(const QString &ticket)
+{
+    m_engine->change(&Settings::ticket, ticket);
+}
+
+WatchFlags Client::watch() const
+{
+    return m_engine->protocol().settings.watch;
+}
+
+void Client::setWatch(WatchFlags watch)
+{
+    m_engine->change(&Settings::watch, watch);
+}
+
+bool Client::autoReconnect() const
+{
+    return m_engine->protocol().settings.autoReconnect;
+}
+
+void Client::setAutoReconnect(bool enabled)
+{
+    m_engine->change(&Settings::autoReconnect, enabled);
+}
+
+int Client::outboxLimit() const
+{
+    return m_engine->protocol().settings.outboxLimit;
+}
+
+void Client::setOutboxLimit(int bytes)
+{
+    m_engine->change(&Settings::outboxLimit, bytes);
+}
+
+Client::State Client::state() const
+{
+    return m_engine->protocol().state();
+}
+
+QString Client::address() const
+{
+    const std::optional<Endpoint> &server = m_engine->protocol().server();
+    return server ? server->hostAndPort() : QString();
+}
+
+quint64 Client::sessionId() const
+{
+    return quint64(m_engine->protocol().sessionId());
+}
+
+double Client::roundTripMs() const
+{
+    return m_engine->protocol().roundTrip().value_or(-1ms) / 1.0ms;
+}
+
+int Client::unconfirmedRequests() const
+{
+    return m_engine->protocol().unconfirmed();
+}
+
+RosterModel *Client::roster() const
+{
+    return m_engine->view().roster();
+}
+
+RoomListModel *Client::rooms() const
+{
+    return m_engine->view().rooms();
+}
+
+MemberModel *Client::members() const
+{
+    return m_engine->view().room().members();
+}
+
+bool Client::inRoom() const
+{
+    return m_engine->view().room().isEntered();
+}
+
+RoomInfo Client::room() const
+{
+    return m_engine->view().room().room();
+}
+
+MemberInfo Client::self() const
+{
+    return m_engine->view().room().self();
+}
+
+QVariantMap Client::properties(quint64 owner) const
+{
+    return m_engine->view().room().properties(owner);
+}
+
+bool Client::connectToServer(const QString &address)
+{
+    return m_engine->connectTo(address);
+}
+
+void Client::disconnectFromServer()
+{
+    m_engine->leave();
+}
+
+void Client::dropLink(int forMs)
+{
+    m_engine->dropLink(std::chrono::milliseconds(forMs));
+}
+
+quint64 Client::createRoom(const RoomOptions &options)
+{
+    RoomFlags flags;
+    flags.setFlag(RoomFlag::Private, options.isPrivate).setFlag(RoomFlag::LateJoin, options.lateJoin);
+    return m_engine->submit(
+        wire::CreateRoom{seatCount(options.seats), flags, options.name, options.mode, options.password});
+}
+
+quint64 Client::createRoomFrom(const QVariantMap &options)
+{
+    return createRoom({.seats = options.value(u"seats"_s, RoomOptions().seats).toInt(),
+                       .name = options[u"name"_s].toString(),
+                       .mode = options[u"mode"_s].toString(),
+                       .password = options[u"password"_s].toString(),
+                       .isPrivate = options[u"isPrivate"_s].toBool(),
+                       .lateJoin = options[u"lateJoin"_s].toBool()});
+}
+
+quint64 Client::joinRoom(quint32 roomId, const QString &password, bool spectate)
+{
+    return m_engine->submit(wire::JoinRoom{RoomId{roomId}, {}, password, spectate});
+}
+
+quint64 Client::joinRoomByCode(const QString &code, const QString &password, bool spectate)
+{
+    return m_engine->submit(wire::JoinRoom{RoomId{}, code, password, spectate});
+}
+
+quint64 Client::quickMatch(int seats, const QString &mode)
+{
+    return m_engine->submit(wire::QuickMatch{seatCount(seats), mode});
+}
+
+quint64 Client::leaveRoom()
+{
+    return m_engine->submit(wire::LeaveRoom{});
+}
+
+quint64 Client::setReady(bool ready, quint32 revision)
+{
+    return m_engine->submit(wire::Ready{ready, revision});
+}
+
+quint64 Client::setRoomProperty(const QString &key, const QByteArray &value)
+{
+    return m_engine->submit(wire::SetProperty{SessionId{}, key, value});
+}
+
+quint64 Client::setMemberProperty(const QString &key, const QByteArray &value)
+{
+    const SessionId owner = sessionId() != 0 ? SessionId{sessionId()} : sdk::Outbox::OwnId;
+    return m_engine->submit(wire::SetProperty{owner, key, value});
+}
+
+quint64 Client::startMatch()
+{
+    return m_engine->submit(wire::StartMatch{});
+}
+
+quint64 Client::endMatch(quint32 match)
+{
+    return m_engine->submit(wire::EndMatch{match});
+}
+
+quint64 Client::kick(quint64 member)
+{
+    return m_engine->submit(wire::KickMember{SessionId{member}});
+}
+
+quint64 Client::send(const QByteArray &payload, quint16 channel)
+{
+    return sendTo(0, payload, channel);
+}
+
+quint64 Client::sendTo(quint64 member, const QByteArray &payload, quint16 channel)
+{
+    return m_engine->submit(wire::Send{SessionId{member}, channel, {payload}});
+}
+
+quint64 Client::say(const QString &text)
+{
+    return m_engine->submit(wire::Say{text});
+}
+
+} // namespace muster

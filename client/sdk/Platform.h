@@ -1,0 +1,24 @@
+#pragma once
+
+#include "protocol/Transport.h"
+#include "util/Time.h"
+
+#include <functional>
+
+namespace muster::sdk {
+
+/// All that a Client knows of the world: links, time and chance.
+class Platform : public Dialer
+{
+public:
+    virtual Instant now() const = 0;
+    virtual quint32 randomSeed() = 0;
+
+    /// Asks for a wake-up no later than `deadline`, and never from within this call.
+    virtual void wakeBy(Instant deadline) = 0;
+
+    /// Called for wakeBy(), and whenever a transport has news. A wake-up spends all earlier deadlines.
+    std::function<void()> wake;
+};
+
+} // namespace muster::sdk

@@ -1,0 +1,141 @@
+#include "protocol/Protocol.h"
+
+#include "protocol/Sentences.h"
+
+namespace muster::sdk {
+namespace {
+
+using Handshake = std::variant<wire::HelloAck, wire::Goodbye, wire::Error>;
+using Upkeep = std::variant<wire::Ack, wire::Ping, wire::Pong, wire::Goodbye, wire::Error>;
+
+/// Whether the server may say this to a connection before it has looked at the token.
+bool isSaidAtTheDoor(CloseReason reason)
+{
+    return reason == CloseReason::ServerFull || reason == CloseReason::Draining
+           || reason == CloseReason::IdleTimeout;
+}
+
+} // namespace
+
+void Protocol::listen(Instant now)
+{
+    if (m_link)
+        m_link->listen(now);
+}
+
+bool Protocol::nextEvent(Event &next, Instant now)
+{
+    using Result = wire::PacketReader::Result;
+    while (m_events.empty() && m_link) {
+        wire::Frame frame;
+        const Result result = m_link->next(frame);
+        if (result == Result::PacketReady) {
+            if (!take(frame, now))
+                m_events.emplace_back(frame);
+        } else if (result == Result::InvalidPacket) {
+            rejectServer(CloseReason::BadFrame, now);
+        } else if (m_link->failure()) {
+            loseLink({CloseReason::LinkLost, *m_link->failure()}, now);
+        } else {
+            break;
+        }
+    }
+    if (m_events.empty())
+        return false;
+    next = std::move(m_events.front());
+    m_events.pop_front();
+    return true;
+}
+
+/// False for a packet that is the owner's to handle.
+bool Protocol::take(const wire::Frame &frame, Instant now)
+{
+    if (m_state != State::Connected) {
+        takeBeforeHelloAck(frame, now);
+        return true;
+    }
+    if (wire::isCounted(frame.type))
+        m_session->count(frame, now);
+    const auto result = wire::dispatch<Upkeep>(frame, [&](const auto &packet) { handle(packet, now); });
+    if (result == wire::Dispatch::Malformed)
+        rejectServer(CloseReason::Malformed, now);
+    return result != wire::Dispatch::UnknownType;
+}
+
+/// Until then the server takes this for a plain session, whose packets are skipped.
+void Protocol::takeBeforeHelloAck(const wire::Frame &frame, Instant now)
+{
+    const auto result = wire::dispatch<Handshake>(frame, [&](const auto &packet) { handle(packet, now); });
+    if (result == wire::Dispatch::Malformed)
+        rejectServer(CloseReason::Malformed, now);
+}
+
+void Protocol::handle(const wire::HelloAck &ack, Instant now)
+{
+    const int waiting = unconfirmed();
+    if (ack.sessionId == SessionId{} || ack.idleMs == 0)
+        return rejectServer(CloseReason::Malformed, now);
+    if (!m_session)
+        startSession(ack, now);
+    else if (ack.sessionId == m_session->id() && m_outbox.resumeFrom(ack.received, now))
+        m_events.emplace_back(event::Resumed{});
+    else
+        return handle(wire::Goodbye{CloseReason::ResumeRefused}, now);
+
+    m_session->attach(m_hello.watch, now);
+    m_giveUpAt = Never;
+    m_resumeBackoff.reset();
+    m_events.emplace_back(event::Watching{m_hello.watch});
+    setState(State::Connected);
+    if (waiting > 0 && unconfirmed() == 0)
+        m_events.emplace_back(event::AllConfirmed{});
+}
+
+void Protocol::startSession(const wire::HelloAck &ack, Instant now)
+{
+    m_session.emplace(ack, now);
+    m_events.emplace_back(event::SessionStarted{quint64(ack.sessionId)});
+    for (const RequestError &error : m_outbox.open(ack, wire::encodedSize(m_hello), now))
+        m_events.emplace_back(error);
+}
+
+void Protocol::handle(const wire::Goodbye &goodbye, Instant now)
+{
+    const Disconnection why{goodbye.reason, explain(goodbye)};
+    if (goodbye.resumable || (m_state == State::Resuming && isSaidAtTheDoor(goodbye.reason)))
+        loseLink(why, now);
+    else
+        endSession(why, now);
+}
+
+void Protocol::handle(const wire::Ping &ping, Instant /*now*/)
+{
+    m_link->send(wire::Pong{ping.stamp});
+}
+
+void Protocol::handle(const wire::Pong &pong, Instant now)
+{
+    if (const auto roundTrip = Session::roundTrip(pong, *m_link, now))
+        setRoundTrip(roundTrip);
+}
+
+void Protocol::handle(const wire::Ack &ack, Instant now)
+{
+    const int waiting = unconfirmed();
+    if (!m_outbox.confirm(ack.received, now))
+        rejectServer(CloseReason::Malformed, now);
+    else if (waiting > 0 && unconfirmed() == 0)
+        m_events.emplace_back(event::AllConfirmed{});
+}
+
+void Protocol::handle(const wire::Error &error, Instant now)
+{
+    if (error.request == wire::Hello::type)
+        return handle(wire::Goodbye{CloseReason::Version}, now);
+    if (const quint64 count = error.count.value_or(0); count > 0) {
+        m_events.emplace_back(
+            requestError(m_outbox.idOf(count), error.request, RequestError::Cause::Refused, error.code));
+    }
+}
+
+} // namespace muster::sdk
