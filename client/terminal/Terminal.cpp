@@ -1,0 +1,127 @@
+#include "Terminal.h"
+
+#include "Commands.h"
+#include "InputLines.h"
+#include "Narrator.h"
+#include "cli/CommandLine.h"
+#include "cli/SignalWatcher.h"
+
+#include <QCoreApplication>
+#include <QTimer>
+
+namespace muster::terminal {
+namespace {
+
+/// A long script is held back here, and so never meets a full outbox.
+constexpr int MostUnconfirmed = 1000;
+
+class Terminal : public QObject
+{
+public:
+    Terminal(const QString &address, const QString &name);
+
+private:
+    void proceed();
+    bool obeyNextLine();
+    bool has(Needs needs) const;
+    void finish(int exitCode);
+
+    Client m_client;
+    Narrator m_narrator{m_client};
+    InputLines m_input;
+    cli::SignalWatcher m_signals;
+    QTimer m_pause;
+    bool m_interactive = InputLines::isInteractive();
+    bool m_quitting = false;
+    bool m_finished = false;
+    bool m_failed = false; ///< The latest session, or attempt at one.
+};
+
+Terminal::Terminal(const QString &address, const QString &name)
+{
+    const auto proceedOn = [this](auto *sender, auto signal) {
+        connect(sender, signal, this, &Terminal::proceed, Qt::QueuedConnection);
+    };
+    const auto noteFailure = [this] { m_failed = m_client.sessionId() == 0; };
+    for (const auto signal : {&Client::connectionFailed, &Client::sessionEnded}) {
+        connect(&m_client, signal, this, noteFailure);
+        proceedOn(&m_client, signal);
+    }
+    connect(&m_client, &Client::sessionStarted, this, noteFailure);
+    proceedOn(&m_client, &Client::stateChanged);
+    proceedOn(&m_client, &Client::allConfirmed);
+    proceedOn(m_client.roster(), &RosterModel::updated);
+    proceedOn(&m_input, &InputLines::changed);
+    proceedOn(&m_pause, &QTimer::timeout);
+    connect(&m_signals, &cli::SignalWatcher::stopRequested, this, [this] { finish(0); });
+    connect(&m_narrator, &Narrator::told, this, &cli::printLine);
+
+    if (m_interactive)
+        cli::printLine(QStringLiteral("Type help for the commands."));
+    m_pause.setSingleShot(true);
+    m_client.setOutboxLimit(std::numeric_limits<int>::max());
+    m_client.setName(name);
+    m_client.connectToServer(address);
+}
+
+void Terminal::proceed()
+{
+    while (!m_quitting && !m_pause.isActive() && m_input.hasLine() && obeyNextLine()) {
+    }
+    const bool done = m_quitting || (m_input.hasEnded() && !m_input.hasLine() && !m_pause.isActive());
+    // Trying again helps only someone who may still have something to say.
+    const bool hopeless =
+        m_client.state() == Client::State::Offline || (m_failed && (done || !m_input.isReading()));
+    if (hopeless)
+        finish(cli::ExitFailure);
+    else if (done && (has(Needs::Answers) || (m_quitting && m_client.sessionId() == 0)))
+        finish(0);
+}
+
+/// False if it has to wait.
+bool Terminal::obeyNextLine()
+{
+    const Result<QString> &line = m_input.line();
+    const Result<Command> command = line ? parseCommand(*line) : Failure{line.problem()};
+    if (command && !has(command->needs))
+        return false;
+    m_input.dropLine();
+    if (!command) {
+        cli::printProblem(command.problem());
+        return true;
+    }
+    if (command->act)
+        command->act(m_client);
+    if (command->pause > 0s)
+        m_pause.start(int(toMilliseconds(command->pause)));
+    m_quitting = command->quits;
+    return true;
+}
+
+bool Terminal::has(Needs needs) const
+{
+    if (m_interactive || needs == Needs::Nothing)
+        return true;
+    const bool listed = m_client.roster()->count() > 0;
+    if (needs == Needs::Session)
+        return listed && m_client.unconfirmedRequests() < MostUnconfirmed;
+    return listed && m_client.state() == Client::State::Connected && m_client.unconfirmedRequests() == 0;
+}
+
+void Terminal::finish(int exitCode)
+{
+    if (std::exchange(m_finished, true))
+        return;
+    m_client.disconnectFromServer();
+    QCoreApplication::exit(exitCode);
+}
+
+} // namespace
+
+int run(const QString &address, const QString &name)
+{
+    Terminal terminal(address, name);
+    return QCoreApplication::exec();
+}
+
+} // namespace muster::terminal
