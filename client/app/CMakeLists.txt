@@ -1,1 +1,5 @@
 muster_program(muster-client SOURCES main.cpp LINK muster_client_terminal)
+if(MUSTER_WIDGETS)
+    target_link_libraries(muster-client PRIVATE muster_client_window)
+    target_compile_definitions(muster-client PRIVATE MUSTER_HAS_WINDOW)
+endif()

@@ -4,6 +4,14 @@
 #include "util/Text.h"
 #include "wire/ConnectionPackets.h"
 
+#ifdef MUSTER_HAS_WINDOW
+#include "ClientWindow.h"
+#include "cli/Process.h"
+#include "cli/SignalWatcher.h"
+
+#include <QApplication>
+#endif
+
 #include <QCoreApplication>
 
 using namespace muster;
@@ -26,6 +34,19 @@ int main(int argc, char **argv)
     if (!isCleanText(name, wire::MaxNameBytes))
         cli::CommandLine::exitWithUsageError(u"--name: it may have 64 bytes and no control characters"_s);
 
+#ifdef MUSTER_HAS_WINDOW
+    if (!commandLine.isSet(u"headless"_s) && cli::hasDisplay()) {
+        const QApplication application(argc, argv);
+        const cli::SignalWatcher signalWatcher;
+        QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested,
+                         [] { QCoreApplication::exit(); });
+        ClientWindow window;
+        window.start(commandLine.positionalArguments().isEmpty() ? std::nullopt : std::optional(address),
+                     commandLine.isSet(u"name"_s) ? std::optional(name) : std::nullopt);
+        window.show();
+        return QApplication::exec();
+    }
+#endif
     const QCoreApplication application(argc, argv);
     return terminal::run(address, name);
 }

@@ -1,0 +1,51 @@
+#include "ChatPanel.h"
+
+#include "PlayerTables.h"
+#include "widgets/EventLog.h"
+#include "widgets/Layout.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpression>
+
+namespace muster::window {
+
+using namespace Qt::StringLiterals;
+
+constexpr int MaxChatBytes = 1024;
+
+ChatPanel::ChatPanel(Client &client)
+    : m_client(client), m_said(new ui::EventLog(u"chat"_s, tr("Nobody has said anything yet."))),
+      m_draft(new QLineEdit)
+{
+    m_draft->setObjectName("draft");
+    m_draft->setPlaceholderText(tr("Type a message and press Enter"));
+    setFocusProxy(m_draft);
+    setLayout(ui::column({m_said, ui::row({ui::caption(tr("S&ay"), m_draft), m_draft})}));
+    layout()->setContentsMargins({});
+
+    connect(m_draft, &QLineEdit::returnPressed, this, &ChatPanel::say);
+    connect(&client, &Client::chatReceived, this, &ChatPanel::showSaid);
+    connect(&client, &Client::roomEntered, m_said, &ui::EventLog::clear);
+}
+
+// The draft is cleared only once it is on its way.
+void ChatPanel::say()
+{
+    static const QRegularExpression pastedBreaksAndTabs(uR"(\p{Cc}+)"_s);
+    const QString text = m_draft->text().replace(pastedBreaksAndTabs, u" "_s).trimmed();
+    const qsizetype bytes = text.toUtf8().size();
+    if (bytes > MaxChatBytes)
+        m_said->addLine(
+            {tr("Not sent: that is %1 bytes, and a message holds %2.").arg(bytes).arg(MaxChatBytes),
+             ui::Tone::Bad});
+    else if (bytes > 0 && m_client.say(text) != 0)
+        m_draft->clear();
+}
+
+void ChatPanel::showSaid(quint64 from, const QString &text)
+{
+    m_said->addLine({.text = text, .speaker = shownName(from, m_client.members()->find(from).name)});
+}
+
+} // namespace muster::window

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <muster/Client.h>
+
+#include <QWidget>
+
+#include <optional>
+
+namespace muster {
+
+namespace window {
+class ConnectionBar;
+}
+
+/// One player's window: a Client, and all that can be done with it.
+class ClientWindow : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ClientWindow(QWidget *parent = nullptr);
+
+    /// Connects. What is not given here is what the user last typed; what is given is not remembered.
+    void start(const std::optional<QString> &address = {}, const std::optional<QString> &name = {});
+
+    Client &client() { return m_client; }
+
+    QSize sizeHint() const override;
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    QWidget *makePages();
+    QWidget *makeRoster();
+    QWidget *makeLog();
+    void openAnother();
+    void showTitle();
+
+    Client m_client;
+    window::ConnectionBar *m_connectionBar;
+};
+
+} // namespace muster

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <muster/Client.h>
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace muster::ui {
+class Banner;
+class Label;
+} // namespace muster::ui
+
+namespace muster::window {
+
+/// The state of the connection, the session's id and the round trip; and a banner while the link is down.
+class StatusBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit StatusBar(Client &client);
+
+signals:
+    void newWindowRequested();
+
+private:
+    void showState();
+    void showRoundTrip();
+    void showTrouble(const Disconnection &why);
+
+    Client &m_client;
+    ui::Label *m_light;
+    ui::Label *m_state;
+    ui::Label *m_roundTrip;
+    QPushButton *m_dropLink;
+    ui::Banner *m_trouble;
+};
+
+} // namespace muster::window
