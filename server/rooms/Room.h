@@ -1,0 +1,101 @@
+#pragma once
+
+#include "Member.h"
+#include "Random.h"
+#include "RoomPost.h"
+
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace muster {
+
+/// Nothing where a request was carried out. A refused request changes nothing.
+using Refusal = std::optional<ErrorCode>;
+
+/// What all the rooms of a server share.
+struct RoomContext {
+    RoomPost &post;
+    Random random;
+    bool draining = false; ///< No new rooms or matches.
+};
+
+/// The rules of one room. Every `from` and `id` given to it must be a member's, except where a request names
+/// one.
+class Room
+{
+public:
+    Room(RoomContext &context, RoomId id, QString code, wire::CreateRoom setup);
+
+    /// Why `guest` cannot come in, if it cannot.
+    Refusal refusalFor(const Guest &guest, const QString &password, bool spectate) const;
+    void enter(const Guest &guest, bool spectate);
+
+    /// For a member who chose to leave or whose session ended. It is told nothing.
+    void depart(SessionId id, CloseReason reason);
+
+    /// For a member who is put out, and told so.
+    void remove(SessionId id, CloseReason reason);
+
+    void setAway(SessionId id, bool away);
+
+    Refusal handle(SessionId from, const wire::Send &request);
+    Refusal handle(SessionId from, const wire::Say &request);
+    Refusal handle(SessionId from, const wire::Ready &request);
+    Refusal handle(SessionId from, const wire::SetProperty &request);
+    Refusal handle(SessionId from, const wire::KickMember &request);
+    Refusal handle(SessionId from, const wire::StartMatch &request);
+    Refusal handle(SessionId from, const wire::EndMatch &request);
+
+    void tell(SessionId id, const wire::RoomEvent &event) const;
+
+    RoomId id() const { return m_id; }
+    const QString &code() const { return m_code; }
+    quint32 match() const { return m_match; }
+    quint32 revision() const { return m_revision; }
+    quint16 players() const { return m_players; }
+    RoomFlags flags() const;
+    wire::RoomEntry entry() const;
+    const Properties &properties() const { return m_properties; }
+    const std::vector<Member> &members() const { return m_members; }
+    MemberFlags flagsOf(const Member &member) const;
+
+    /// Whether a new player would find a seat.
+    bool isOpen() const { return m_players < m_setup.seats && takesPlayersNow(); }
+
+private:
+    Member *find(SessionId id);
+    Member &member(SessionId id) { return *find(id); }
+    bool takesPlayersNow() const { return !m_playing || m_setup.flags.testFlag(RoomFlag::LateJoin); }
+    bool hasKicked(const Guest &guest) const;
+    quint16 lowestFreeSeat() const;
+    quint16 readyPlayers() const;
+
+    void tellAll(const wire::RoomEvent &event, SessionId except = {}) const;
+    wire::MemberChanged describe(const Member &member) const;
+    wire::MatchChanged describeMatch() const { return {m_match, m_playing, m_seed, m_revision}; }
+    void showRoomTo(SessionId id) const;
+
+    Member *fillVacantHostRole();
+    void startMatch();
+    void endMatch();
+    void clearReadyFlags();
+
+    RoomContext &m_context;
+    RoomId m_id;
+    QString m_code;
+    wire::CreateRoom m_setup;
+    std::vector<Member> m_members;     ///< Longest present first.
+    std::vector<SessionId> m_audience; ///< The members' ids in the same order, packed for relaying.
+    SessionId m_host{};                ///< 0 while no player is connected.
+    quint16 m_players = 0;
+    Properties m_properties{wire::MaxRoomPropertyBytes};
+    quint32 m_revision = 1;
+    quint32 m_match = 0;
+    quint64 m_seed = 0;
+    bool m_playing = false;
+    std::set<SessionId> m_kickedSessions;
+    std::set<QString> m_kickedSubjects;
+};
+
+} // namespace muster

@@ -1,0 +1,200 @@
+#include "RoomManager.h"
+
+#include "RoomCode.h"
+#include "util/Text.h"
+
+namespace muster {
+namespace {
+
+template <typename T, typename... Options>
+constexpr bool isOneOf = (std::is_same_v<T, Options> || ...);
+
+template <typename Set>
+void setMembership(Set &set, const typename Set::key_type &key, bool member)
+{
+    if (member)
+        set.insert(key);
+    else
+        set.erase(key);
+}
+
+} // namespace
+
+Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request, Instant now)
+{
+    const auto found = m_roomOfSession.find(guest.id);
+    Room *room = found == m_roomOfSession.end() ? nullptr : found->second;
+
+    const auto route = [&]<typename Request>(const Request &typed) -> Refusal {
+        using namespace wire;
+        if constexpr (isOneOf<Request, CreateRoom, JoinRoom, QuickMatch>) {
+            return room ? ErrorCode::AlreadyInRoom : enter(guest, typed, now);
+        } else if (!room) {
+            return ErrorCode::NotInRoom;
+        } else if constexpr (isOneOf<Request, LeaveRoom>) {
+            room->tell(guest.id, RoomLeft{room->id()});
+            depart(guest.id, *room, CloseReason::Leaving);
+            return {};
+        } else {
+            const Refusal refusal = room->handle(guest.id, typed);
+            if constexpr (isOneOf<Request, KickMember>) {
+                if (!refusal)
+                    m_roomOfSession.erase(typed.member);
+            }
+            if constexpr (!isOneOf<Request, Send, Say, SetProperty>)
+                reindex(*room);
+            return refusal;
+        }
+    };
+    return std::visit(route, request);
+}
+
+void RoomManager::sessionEnded(SessionId id, CloseReason reason)
+{
+    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end())
+        depart(id, *found->second, reason);
+}
+
+void RoomManager::setAway(SessionId id, bool away)
+{
+    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end())
+        found->second->setAway(id, away);
+}
+
+RoomId RoomManager::roomOf(SessionId id) const
+{
+    const auto found = m_roomOfSession.find(id);
+    return found == m_roomOfSession.end() ? RoomId{} : found->second->id();
+}
+
+Refusal RoomManager::enter(const Guest &guest, const wire::CreateRoom &request, Instant /*now*/)
+{
+    if (const Refusal refusal = refusalToCreate(request))
+        return refusal;
+    seat<wire::RoomCreated>(guest, create(request), false);
+    return {};
+}
+
+Refusal RoomManager::enter(const Guest &guest, const wire::JoinRoom &request, Instant now)
+{
+    Room *room = find(request);
+    const bool byCode = request.room == RoomId{};
+    const bool guessing = byCode || (room && room->flags().testFlag(RoomFlag::HasPassword));
+    // Ahead of every other answer, each of which would tell whether the guess was right.
+    if (guessing && !m_guesses.allows(guest.address, now))
+        return ErrorCode::TooManyTries;
+
+    const Refusal refusal =
+        room ? room->refusalFor(guest, request.password, request.spectate) : ErrorCode::NotFound;
+    if (refusal == ErrorCode::WrongPassword || (byCode && !room))
+        m_guesses.noteWrongTry(guest.address, now);
+    if (!refusal)
+        seat<wire::RoomJoined>(guest, *room, request.spectate);
+    return refusal;
+}
+
+Refusal RoomManager::enter(const Guest &guest, const wire::QuickMatch &request, Instant /*now*/)
+{
+    Room *room = findOpen(guest, {request.mode, request.seats});
+    if (!room) {
+        const wire::CreateRoom setup{.seats = request.seats, .mode = request.mode};
+        if (const Refusal refusal = refusalToCreate(setup))
+            return refusal;
+        room = &create(setup);
+    }
+    seat<wire::RoomJoined>(guest, *room, false);
+    return {};
+}
+
+Refusal RoomManager::refusalToCreate(const wire::CreateRoom &setup) const
+{
+    const bool valid = setup.seats >= 1 && setup.seats <= wire::MaxSeats
+                       && isCleanText(setup.name, wire::MaxLabelBytes)
+                       && isCleanText(setup.mode, wire::MaxLabelBytes)
+                       && setup.password.toUtf8().size() <= wire::MaxLabelBytes;
+    if (!valid)
+        return ErrorCode::Invalid;
+    return m_context.draining ? Refusal(ErrorCode::Unavailable) : Refusal();
+}
+
+Room &RoomManager::create(const wire::CreateRoom &setup)
+{
+    do
+        ++m_lastId;
+    while (m_lastId == 0 || m_rooms.contains(RoomId{m_lastId}));
+    QString code;
+    do
+        code = makeRoomCode(m_context.random());
+    while (m_roomOfCode.contains(code));
+
+    const RoomId id{m_lastId};
+    Room &room = m_rooms.try_emplace(id, m_context, id, code, setup).first->second;
+    m_roomOfCode.insert(code, &room);
+    return room;
+}
+
+Room *RoomManager::find(const wire::JoinRoom &request)
+{
+    if (request.room == RoomId{})
+        return m_roomOfCode.value(normalizedRoomCode(request.code));
+    const auto found = m_rooms.find(request.room);
+    return found == m_rooms.end() || found->second.flags().testFlag(RoomFlag::Private) ? nullptr
+                                                                                       : &found->second;
+}
+
+Room *RoomManager::findOpen(const Guest &guest, const Kind &kind)
+{
+    auto open = m_openToQuickMatch.lower_bound({kind, RoomId{}});
+    for (; open != m_openToQuickMatch.end() && open->first == kind; ++open) {
+        if (Room &room = m_rooms.at(open->second); !room.refusalFor(guest, {}, false))
+            return &room;
+    }
+    return nullptr;
+}
+
+template <typename Reply>
+void RoomManager::seat(const Guest &guest, Room &room, bool spectate)
+{
+    m_roomOfSession.emplace(guest.id, &room);
+    room.enter(guest, spectate);
+    room.tell(guest.id, Reply{room.id(), room.players()});
+    reindex(room);
+}
+
+void RoomManager::depart(SessionId id, Room &room, CloseReason reason)
+{
+    m_roomOfSession.erase(id);
+    room.depart(id, reason);
+    reindex(room);
+    if (room.players() == 0)
+        dissolve(room);
+}
+
+void RoomManager::reindex(Room &room)
+{
+    const wire::RoomEntry entry = room.entry();
+    const bool lives = entry.players > 0;
+    const bool anyoneMayJoin = !(entry.flags & (RoomFlag::Private | RoomFlag::HasPassword));
+    setMembership(m_playing, entry.id, lives && entry.flags.testFlag(RoomFlag::Playing));
+    setMembership(m_openToQuickMatch, {{entry.mode, entry.seats}, entry.id},
+                  lives && anyoneMayJoin && room.isOpen());
+    if (entry.flags.testFlag(RoomFlag::Private))
+        return;
+    if (lives)
+        m_context.post.list(entry);
+    else
+        m_context.post.unlist(entry.id);
+}
+
+void RoomManager::dissolve(Room &room)
+{
+    while (!room.members().empty()) {
+        const SessionId spectator = room.members().back().id;
+        m_roomOfSession.erase(spectator);
+        room.remove(spectator, CloseReason::Leaving);
+    }
+    m_roomOfCode.remove(room.code());
+    m_rooms.erase(room.id());
+}
+
+} // namespace muster

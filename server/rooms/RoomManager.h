@@ -1,0 +1,57 @@
+#pragma once
+
+#include "GuessLimiter.h"
+#include "Room.h"
+
+#include <QHash>
+
+#include <map>
+#include <unordered_map>
+
+namespace muster {
+
+/// Owns a server's rooms: creates and ends them, finds the one a request is for, and lists the public ones.
+class RoomManager
+{
+public:
+    RoomManager(RoomPost &post, Random random) : m_context{post, std::move(random)} {}
+
+    Refusal handle(const Guest &guest, const wire::RoomRequest &request, Instant now);
+
+    /// These do nothing for a session that is in no room.
+    void sessionEnded(SessionId id, CloseReason reason);
+    void setAway(SessionId id, bool away);
+
+    const std::unordered_map<RoomId, Room> &all() const { return m_rooms; }
+    RoomId roomOf(SessionId id) const;
+    qsizetype matches() const { return std::ssize(m_playing); }
+
+private:
+    using Kind = std::pair<QString, quint16>; ///< Mode and seats.
+
+    Refusal enter(const Guest &guest, const wire::CreateRoom &request, Instant now);
+    Refusal enter(const Guest &guest, const wire::JoinRoom &request, Instant now);
+    Refusal enter(const Guest &guest, const wire::QuickMatch &request, Instant now);
+
+    Refusal refusalToCreate(const wire::CreateRoom &setup) const;
+    Room &create(const wire::CreateRoom &setup);
+    Room *find(const wire::JoinRoom &request);
+    Room *findOpen(const Guest &guest, const Kind &kind);
+    template <typename Reply>
+    void seat(const Guest &guest, Room &room, bool spectate);
+
+    void depart(SessionId id, Room &room, CloseReason reason);
+    void reindex(Room &room);
+    void dissolve(Room &room);
+
+    RoomContext m_context;
+    std::unordered_map<RoomId, Room> m_rooms;
+    std::unordered_map<SessionId, Room *> m_roomOfSession;
+    QHash<QString, Room *> m_roomOfCode;
+    std::set<std::pair<Kind, RoomId>> m_openToQuickMatch; ///< Oldest first within each kind.
+    std::set<RoomId> m_playing;
+    GuessLimiter m_guesses;
+    quint32 m_lastId = 0;
+};
+
+} // namespace muster
