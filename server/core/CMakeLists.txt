@@ -1,0 +1,16 @@
+muster_library(muster_core
+    SOURCES
+        ClientConnection.cpp
+        ConnectionManager.cpp
+        Core.cpp
+        Delivery.cpp
+        Door.cpp
+        Lifecycle.cpp
+        Outbox.cpp
+        PacketHandler.cpp
+        RemoteKey.cpp
+        SessionManager.cpp
+        lists/Lists.cpp
+        lists/PlainLists.cpp
+    PUBLIC muster_rooms
+    PRIVATE Qt6::Network) # For the value type QHostAddress alone.

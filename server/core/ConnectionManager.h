@@ -1,0 +1,57 @@
+#pragma once
+
+#include "AddressCounts.h"
+#include "ClientConnection.h"
+#include "Limits.h"
+#include "util/Deadlines.h"
+
+#include <functional>
+#include <unordered_map>
+
+namespace muster {
+
+/// Owns the connections and their deadlines. A connection is destroyed only in writeAll(), so nothing that
+/// runs during a turn can be left holding a dead one.
+class ConnectionManager
+{
+public:
+    explicit ConnectionManager(const Limits &limits) : m_limits(limits) {}
+
+    ClientConnection &add(SessionId welcomeId, std::unique_ptr<Link> link, const RemoteKey &remote,
+                          Instant now);
+
+    /// Keeps the link a little longer, because closing it with input unread could destroy the Goodbye.
+    void startClosing(ClientConnection &connection, Instant now);
+
+    /// For a closing connection whose peer is gone or whose time is up.
+    void drop(ClientConnection &connection);
+
+    /// Brings the deadline forward. Putting it off is left to whoever takes it when due, so that a busy
+    /// connection does not reorder the queue for each packet.
+    void wakeBy(ClientConnection &connection, Instant deadline);
+    ClientConnection *takeDue(Instant now);
+    Instant nextDeadline() const { return m_deadlines.next(); }
+
+    /// Writes once to each link that has something to send, then calls `written` for those that remain.
+    void writeAll(const std::function<void(ClientConnection &)> &written);
+    bool hasWrites() const { return !m_writeQueue.empty(); }
+
+    std::unordered_map<SessionId, ClientConnection> &all() { return m_connections; }
+    qint64 count() const { return std::ssize(m_connections); }
+
+    /// Those held at the door or with a session.
+    qint64 openCount() const { return m_openCount; }
+    qint64 openFrom(const RemoteKey &remote) const { return m_openFrom.of(remote); }
+
+private:
+    const Limits &m_limits;
+    std::unordered_map<SessionId, ClientConnection> m_connections;
+    std::set<SessionId> m_closing;
+    qint64 m_openCount = 0;
+    AddressCounts m_openFrom;
+    Deadlines<SessionId> m_deadlines;
+    ClientConnection::WriteQueue m_writeQueue;
+    ClientConnection::WriteQueue m_writing;
+};
+
+} // namespace muster

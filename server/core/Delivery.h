@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ClientConnection.h"
+#include "Limits.h"
+#include "RoomPost.h"
+
+namespace muster {
+
+class Lists;
+class SessionManager;
+
+/// Turns room events into counted packets for sessions, encoding each once, and keeps count of backlogs.
+class Delivery final : public RoomPost
+{
+public:
+    Delivery(const Limits &limits, SessionManager &sessions, Lists &lists)
+        : m_limits(limits), m_sessions(sessions), m_lists(lists)
+    {
+    }
+
+    void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
+    void list(const wire::RoomEntry &room) override;
+    void unlist(RoomId room) override;
+
+    /// `count` is the request's, or 0 if it was not counted.
+    void refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count);
+
+    /// To be called when a session's backlog may have changed.
+    void recount(Session &session);
+    void forget(Session &session) { m_totalBacklog -= session.backlog; }
+
+    /// Whether some session must end as SlowReader. Ending one inside a delivery would change the room that
+    /// is being told, so they are collected.
+    bool hasOverflow() const { return !m_overflowed.empty() || m_totalBacklog > m_limits.maxTotalBacklog; }
+    std::vector<SessionId> takeOverflowed();
+
+    qint64 totalBacklog() const { return m_totalBacklog; }
+
+private:
+    void queue(Session &session, QByteArrayView packet);
+    std::vector<SessionId> largestBacklogs() const;
+
+    const Limits &m_limits;
+    SessionManager &m_sessions;
+    Lists &m_lists;
+    QByteArray m_encoded;
+    std::vector<SessionId> m_overflowed;
+    qint64 m_totalBacklog = 0;
+};
+
+} // namespace muster

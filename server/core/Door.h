@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Lifecycle.h"
+
+namespace muster {
+
+/// Decides who gets in: new connections, Hello, and resumes.
+class Door
+{
+public:
+    Door(CoreState &state, Lifecycle &lifecycle) : m_state(state), m_lifecycle(lifecycle) {}
+
+    /// Welcomes a new connection and gives it a session, holds it, or turns it away.
+    void greet(ClientConnection &connection);
+
+    /// For a Hello that is the connection's first packet.
+    void handle(ClientConnection &connection, const wire::Hello &hello);
+
+    /// For a held connection that sent something else, or nothing in time.
+    void turnAway(ClientConnection &connection);
+
+private:
+    bool isFull(const RemoteKey &remote) const;
+    bool isCrowded(const RemoteKey &remote) const;
+    void logIn(ClientConnection &connection, const wire::Hello &hello);
+    void resume(ClientConnection &connection, const wire::Hello &hello);
+    void acknowledge(ClientConnection &connection, Session &session);
+
+    CoreState &m_state;
+    Lifecycle &m_lifecycle;
+};
+
+} // namespace muster

@@ -1,0 +1,152 @@
+#include "Lifecycle.h"
+
+#include "util/Text.h"
+
+namespace muster {
+
+using namespace Qt::StringLiterals;
+using Kind = admin::Event::Kind;
+using Phase = ClientConnection::Phase;
+
+Session &Lifecycle::startSession(ClientConnection &connection)
+{
+    Session &session = m_state.sessions.create(connection.welcomeId(), m_state.now);
+    m_state.sessions.attach(session, connection);
+    connection.enterPhase(Phase::Open);
+    m_state.lists.setSession(session);
+    watchOver(connection);
+    report(Kind::Joined, session);
+    return session;
+}
+
+void Lifecycle::resume(Session &session, ClientConnection &connection)
+{
+    if (Session *placeholder = connection.session()) {
+        detach(*placeholder);
+        remove(*placeholder, CloseReason::Replaced);
+    }
+    const bool wasAway = session.isAway();
+    if (!wasAway) {
+        ClientConnection &old = *session.connection;
+        detach(session);
+        close(old, {CloseReason::Replaced, u"The session was resumed on another link"_s, true});
+    }
+
+    m_state.sessions.attach(session, connection);
+    connection.enterPhase(Phase::Open);
+    if (wasAway) {
+        m_state.lists.setSession(session);
+        m_state.rooms.setAway(session.id, false);
+    }
+    report(Kind::Resumed, session, {.text = u"in place of session "_s + toString(connection.welcomeId())});
+}
+
+void Lifecycle::close(ClientConnection &connection, wire::Goodbye goodbye)
+{
+    if (connection.isClosing())
+        return;
+    if (connection.session())
+        goodbye.resumable = goodbye.resumable && canResume(connection.session());
+    // What is queued goes first, unless it will be replayed or is itself the trouble.
+    if (goodbye.resumable || goodbye.reason == CloseReason::SlowReader)
+        connection.sendAhead(goodbye);
+    else
+        connection.send(goodbye);
+    release(connection, goodbye);
+}
+
+void Lifecycle::lose(ClientConnection &connection)
+{
+    if (!connection.isClosing())
+        release(connection, {CloseReason::LinkLost, {}, canResume(connection.session())});
+    m_state.connections.drop(connection);
+}
+
+void Lifecycle::end(Session &session, CloseReason reason, const QString &text)
+{
+    if (session.connection) {
+        close(*session.connection, {reason, text});
+    } else {
+        report(Kind::Left, session, {reason, text});
+        remove(session, reason);
+    }
+}
+
+void Lifecycle::endSlowReaders()
+{
+    while (m_state.delivery.hasOverflow()) {
+        for (const SessionId id : m_state.delivery.takeOverflowed()) {
+            if (Session *session = m_state.sessions.find(id))
+                end(*session, CloseReason::SlowReader,
+                    u"%1 bytes were unread or unacknowledged"_s.arg(session->backlog));
+        }
+    }
+}
+
+Instant Lifecycle::nextPingAt(const ClientConnection &connection) const
+{
+    const Instant heard = m_state.measuringRoundTrips ? Instant() : connection.lastHeardAt();
+    return std::max(connection.heartbeat.lastPingAt(), heard) + m_state.limits.idleTimeout / 3;
+}
+
+void Lifecycle::watchOver(ClientConnection &connection)
+{
+    Instant next = connection.lastHeardAt() + m_state.limits.idleTimeout;
+    if (const Session &session = *connection.session(); !session.plain)
+        next = std::min({next, session.received.ackDue(), nextPingAt(connection)});
+    m_state.connections.wakeBy(connection, next);
+}
+
+bool Lifecycle::canResume(const Session *session) const
+{
+    return session && !session->plain && !session->overflowed && m_state.limits.resumeWindow > 0s;
+}
+
+void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
+{
+    if (connection.phase() == Phase::Held)
+        m_state.report({Kind::Refused, {}, {}, connection.remote().toString(), why.reason, why.text});
+    m_state.connections.startClosing(connection, m_state.now);
+
+    Session *session = connection.session();
+    if (!session)
+        return;
+    detach(*session);
+    if (why.resumable)
+        suspend(*session, why);
+    else
+        end(*session, why.reason, why.text);
+}
+
+void Lifecycle::detach(Session &session)
+{
+    m_state.lists.watch(session, {});
+    m_state.sessions.detach(session);
+    m_state.delivery.recount(session);
+}
+
+void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
+{
+    m_state.sessions.startWaiting(session, m_state.now + m_state.limits.resumeWindow);
+    m_state.lists.setSession(session);
+    m_state.rooms.setAway(session.id, true);
+    report(Kind::Away, session, why);
+    if (Session *oldest = m_state.sessions.surplusAway(m_state.limits, session.remote))
+        end(*oldest, CloseReason::LinkLost, u"Too many sessions are away"_s);
+}
+
+void Lifecycle::remove(Session &session, CloseReason reason)
+{
+    const SessionId id = session.id;
+    m_state.delivery.forget(session);
+    m_state.sessions.remove(session);
+    m_state.lists.removeSession(id);
+    m_state.rooms.sessionEnded(id, reason);
+}
+
+void Lifecycle::report(Kind kind, const Session &session, const wire::Goodbye &why) const
+{
+    m_state.report({kind, session.id, session.name, session.remoteText, why.reason, why.text});
+}
+
+} // namespace muster

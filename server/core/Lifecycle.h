@@ -1,0 +1,51 @@
+#pragma once
+
+#include "CoreState.h"
+#include "wire/ConnectionPackets.h"
+
+namespace muster {
+
+/// The one path by which connections get and lose sessions, and by which sessions end. Each step tells the
+/// rooms, the lists and the log.
+class Lifecycle
+{
+public:
+    explicit Lifecycle(CoreState &state) : m_state(state) {}
+
+    /// Gives a connection a new plain session, with the id from its Welcome.
+    Session &startSession(ClientConnection &connection);
+
+    /// Moves `session` to `connection`, from its old link if it still has one.
+    void resume(Session &session, ClientConnection &connection);
+
+    /// Says Goodbye and closes. The session goes away if the Goodbye is resumable and it can resume, and
+    /// otherwise ends.
+    void close(ClientConnection &connection, wire::Goodbye goodbye);
+
+    /// The peer closed, or the link failed.
+    void lose(ClientConnection &connection);
+
+    /// Ends a session, connected or away.
+    void end(Session &session, CloseReason reason, const QString &text);
+
+    /// Ends the sessions that Delivery found too far behind.
+    void endSlowReaders();
+
+    /// When a version 2 connection is next due a Ping.
+    Instant nextPingAt(const ClientConnection &connection) const;
+
+    /// Makes sure that an open connection is looked at when its next Ack, Ping or timeout is due.
+    void watchOver(ClientConnection &connection);
+
+private:
+    bool canResume(const Session *session) const;
+    void release(ClientConnection &connection, const wire::Goodbye &why);
+    void detach(Session &session);
+    void suspend(Session &session, const wire::Goodbye &why);
+    void remove(Session &session, CloseReason reason);
+    void report(admin::Event::Kind kind, const Session &session, const wire::Goodbye &why = {}) const;
+
+    CoreState &m_state;
+};
+
+} // namespace muster

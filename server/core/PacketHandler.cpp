@@ -1,0 +1,164 @@
+#include "PacketHandler.h"
+
+#include "wire/Rates.h"
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+using ControlPacket =
+    std::variant<wire::Ack, wire::Ping, wire::Pong, wire::Watch, wire::Goodbye, wire::Hello>;
+
+QString cannotDecode(const wire::Frame &frame)
+{
+    return QString::asprintf("Packet 0x%04X is cut inside a field, or its text is not UTF-8",
+                             unsigned(frame.type));
+}
+
+} // namespace
+
+void PacketHandler::receive(ClientConnection &connection, QByteArrayView bytes)
+{
+    using Result = wire::PacketReader::Result;
+    connection.receive(bytes, m_state.now);
+    wire::Frame frame;
+    while (!connection.isClosing()) {
+        const Result result = connection.reader().next(frame);
+        if (result == Result::NeedMoreData)
+            return;
+        if (result == Result::PacketReady)
+            handleFrame(connection, frame);
+        else
+            m_lifecycle.close(connection,
+                              {CloseReason::BadFrame,
+                               u"A packet's size must be 4 to %1 bytes"_s.arg(m_state.limits.maxPacket)});
+        m_lifecycle.endSlowReaders();
+    }
+    connection.reader().discard();
+}
+
+void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame &frame)
+{
+    if (connection.takeFirstTurn() && frame.type == wire::Hello::type)
+        handleHello(connection, frame);
+    else if (!connection.session())
+        m_door.turnAway(connection);
+    else if (wire::isCounted(frame.type))
+        handleCounted(*connection.session(), frame);
+    else
+        handleControl(*connection.session(), frame);
+}
+
+void PacketHandler::handleHello(ClientConnection &connection, const wire::Frame &frame)
+{
+    const std::optional<wire::Hello> hello = wire::decode<wire::Hello>(frame.body());
+    if (!hello)
+        return closeMalformed(connection, cannotDecode(frame));
+    m_door.handle(connection, *hello);
+    if (connection.session())
+        charge(*connection.session(), frame);
+}
+
+void PacketHandler::handleControl(Session &session, const wire::Frame &frame)
+{
+    const ClientConnection &connection = *session.connection;
+    bool free = false;
+    const wire::Dispatch outcome =
+        wire::dispatch<ControlPacket>(frame, [&](const auto &packet) { free = handle(session, packet); });
+    if (outcome != wire::Dispatch::Handled)
+        answerFailure(session, frame, outcome, 0);
+    // Closing may have destroyed the session.
+    if (!connection.isClosing() && !free)
+        charge(session, frame);
+}
+
+void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
+{
+    if (!charge(session, frame))
+        return;
+    if (!session.plain) {
+        session.received.count(frame.bytes.size(), m_state.now);
+        m_state.connections.wakeBy(*session.connection, session.received.ackDue());
+    }
+    const quint64 count = session.received.total();
+    const wire::Dispatch outcome = wire::dispatch<wire::RoomRequest>(frame, [&](const auto &request) {
+        if (const Refusal refusal = m_state.rooms.handle(session, request, m_state.now))
+            m_state.delivery.refuse(session, frame.type, *refusal, count);
+    });
+    if (outcome != wire::Dispatch::Handled)
+        answerFailure(session, frame, outcome, count);
+}
+
+void PacketHandler::answerFailure(Session &session, const wire::Frame &frame, wire::Dispatch outcome,
+                                  quint64 count)
+{
+    if (outcome == wire::Dispatch::UnknownType)
+        m_state.delivery.refuse(session, frame.type, ErrorCode::UnknownType, count);
+    else
+        closeMalformed(*session.connection, cannotDecode(frame));
+}
+
+void PacketHandler::closeMalformed(ClientConnection &connection, const QString &text)
+{
+    m_lifecycle.close(connection, {CloseReason::Malformed, text});
+}
+
+bool PacketHandler::charge(Session &session, const wire::Frame &frame)
+{
+    const Limits &limits = m_state.limits;
+    QString excess;
+    if (!session.packetAllowance.spend(wire::packetRate(quint32(limits.maxRate)), 1, m_state.now))
+        excess = u"More than %1 packets a second"_s.arg(limits.maxRate);
+    else if (!session.byteAllowance.spend(wire::byteRate(quint32(limits.maxBandwidth)),
+                                          double(frame.bytes.size()), m_state.now))
+        excess = u"More than %1 bytes a second"_s.arg(limits.maxBandwidth);
+    else
+        return true;
+    m_lifecycle.end(session, CloseReason::TooFast, excess);
+    return false;
+}
+
+bool PacketHandler::handle(Session &session, const wire::Ping &ping)
+{
+    session.connection->send(wire::Pong{ping.stamp});
+    return false;
+}
+
+bool PacketHandler::handle(Session &session, const wire::Pong &pong)
+{
+    return session.connection->heartbeat.pong(pong.stamp, m_state.now);
+}
+
+bool PacketHandler::handle(Session &session, const wire::Ack &ack)
+{
+    if (session.plain || ack.received <= session.sent.acknowledgedCount())
+        return false;
+    if (session.sent.acknowledge(ack.received))
+        m_state.delivery.recount(session);
+    else
+        closeMalformed(*session.connection, u"An Ack covers more packets than were sent"_s);
+    return true;
+}
+
+bool PacketHandler::handle(Session &session, const wire::Watch &watch)
+{
+    if (!session.plain)
+        m_state.lists.watch(session, watch.watch);
+    return false;
+}
+
+bool PacketHandler::handle(Session &session, const wire::Goodbye &goodbye)
+{
+    // The client's own reason is not passed on: it could pose as one that only the server gives.
+    m_lifecycle.close(*session.connection, {CloseReason::Leaving, {}, goodbye.resumable});
+    return true;
+}
+
+bool PacketHandler::handle(Session &session, const wire::Hello & /*hello*/)
+{
+    closeMalformed(*session.connection, u"Hello must be a connection's first packet"_s);
+    return false;
+}
+
+} // namespace muster

@@ -1,0 +1,51 @@
+#include "RemoteKey.h"
+
+#include "util/Endpoint.h"
+
+#include <QHostAddress>
+
+#include <algorithm>
+
+namespace muster {
+namespace {
+
+constexpr std::array<quint8, 12> Ipv4Prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
+constexpr std::array<quint8, 16> Ipv6Loopback{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+
+} // namespace
+
+RemoteKey::RemoteKey(const QHostAddress &address, quint16 port) : m_port(port)
+{
+    std::ranges::copy(address.toIPv6Address().c, m_address.begin());
+}
+
+QHostAddress RemoteKey::address() const
+{
+    const QHostAddress address(m_address.data());
+    return isIpv4() ? QHostAddress(address.toIPv4Address()) : address;
+}
+
+AddressGroup RemoteKey::group() const
+{
+    AddressGroup group = m_address;
+    if (!isIpv4())
+        std::fill(group.begin() + 8, group.end(), 0);
+    return group;
+}
+
+bool RemoteKey::isLoopback() const
+{
+    return isIpv4() ? m_address[Ipv4Prefix.size()] == 127 : m_address == Ipv6Loopback;
+}
+
+QString RemoteKey::toString() const
+{
+    return Endpoint{.host = address().toString(), .port = m_port}.hostAndPort();
+}
+
+bool RemoteKey::isIpv4() const
+{
+    return std::equal(Ipv4Prefix.begin(), Ipv4Prefix.end(), m_address.begin());
+}
+
+} // namespace muster

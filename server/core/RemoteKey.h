@@ -1,0 +1,28 @@
+#pragma once
+
+#include "Guest.h"
+
+class QHostAddress;
+
+namespace muster {
+
+/// A peer's address and port. An IPv4 peer has one form, whichever kind of listener it reached.
+class RemoteKey
+{
+public:
+    RemoteKey() = default;
+    RemoteKey(const QHostAddress &address, quint16 port);
+
+    QHostAddress address() const;
+    AddressGroup group() const;
+    bool isLoopback() const;
+    QString toString() const; ///< `127.0.0.1:50112`, `[::1]:50112`
+
+private:
+    bool isIpv4() const;
+
+    std::array<quint8, 16> m_address{}; ///< IPv4 as ::ffff:a.b.c.d
+    quint16 m_port = 0;
+};
+
+} // namespace muster

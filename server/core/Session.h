@@ -1,0 +1,45 @@
+#pragma once
+
+#include "RemoteKey.h"
+#include "util/TokenBucket.h"
+#include "wire/ReceiveCounter.h"
+#include "wire/ReplayLog.h"
+
+namespace muster {
+
+class ClientConnection;
+
+struct Traffic {
+    qint64 bytesIn = 0;
+    qint64 bytesOut = 0;
+};
+
+/// The identity the server gave a client. A plain session ends with its connection; one that sent Hello
+/// outlives it for the resume window.
+struct Session : Guest {
+    bool isAway() const { return connection == nullptr; }
+
+    // What each delivery touches comes first, to share a cache line.
+    ClientConnection *connection = nullptr;
+    qsizetype backlog = 0;   ///< As last counted by Delivery.
+    bool overflowed = false; ///< It takes no more packets, and ends before the turn does.
+    wire::ReplayLog sent;
+
+    wire::ReceiveCounter received;
+    TokenBucket packetAllowance;
+    TokenBucket byteAllowance;
+    std::array<quint64, 2> secret{}; ///< With the id, its resume token.
+
+    RemoteKey remote;   ///< Of its latest link.
+    QString remoteText; ///< The same for people, since monitors ask for it often.
+    Instant startedAt;
+    Instant lastHeardAt; ///< On its earlier links.
+    Traffic traffic;     ///< On its earlier links.
+    Instant awayUntil = Never;
+
+    // The earliest that it gets another whole list.
+    Instant nextWholeRosterAt;
+    Instant nextWholeRoomsAt;
+};
+
+} // namespace muster

@@ -1,0 +1,89 @@
+#include "SessionManager.h"
+
+#include "ClientConnection.h"
+#include "util/Secret.h"
+
+#include <QtEndian>
+
+namespace muster {
+
+Session &SessionManager::create(SessionId id, Instant now)
+{
+    Session &session = m_sessions[id];
+    session.id = id;
+    session.startedAt = now;
+    return session;
+}
+
+void SessionManager::remove(Session &session)
+{
+    Q_ASSERT(session.isAway());
+    stopWaiting(session);
+    m_sessions.erase(SessionId(session.id));
+}
+
+void SessionManager::attach(Session &session, ClientConnection &connection)
+{
+    stopWaiting(session);
+    session.connection = &connection;
+    session.remote = connection.remote();
+    session.remoteText = session.remote.toString();
+    session.address = session.remote.group();
+    connection.setSession(&session);
+    m_connectedFrom.add(session.remote);
+}
+
+void SessionManager::detach(Session &session)
+{
+    ClientConnection &connection = *std::exchange(session.connection, nullptr);
+    connection.setSession(nullptr);
+    session.lastHeardAt = connection.lastHeardAt();
+    session.traffic.bytesIn += connection.traffic().bytesIn;
+    session.traffic.bytesOut += connection.traffic().bytesOut;
+    m_connectedFrom.remove(session.remote);
+}
+
+void SessionManager::startWaiting(Session &session, Instant until)
+{
+    session.awayUntil = until;
+    m_away.add(session.id, until);
+    if (!session.remote.isLoopback())
+        m_awayFrom[session.address].add(session.id, until);
+}
+
+void SessionManager::stopWaiting(Session &session)
+{
+    const Instant until = std::exchange(session.awayUntil, Never);
+    m_away.remove(session.id, until);
+    if (const auto neighbours = m_awayFrom.find(session.address); neighbours != m_awayFrom.end()) {
+        neighbours->second.remove(session.id, until);
+        if (neighbours->second.size() == 0)
+            m_awayFrom.erase(neighbours);
+    }
+}
+
+QByteArray SessionManager::tokenOf(const Session &session)
+{
+    const std::array words{quint64(session.id), session.secret[0], session.secret[1]};
+    QByteArray token(sizeof words, Qt::Uninitialized);
+    qToBigEndian<quint64>(words.data(), words.size(), token.data());
+    return token;
+}
+
+Session *SessionManager::findByToken(const QByteArray &token)
+{
+    if (token.size() < qsizetype(sizeof(quint64)))
+        return nullptr;
+    Session *session = find(SessionId{qFromBigEndian<quint64>(token.constData())});
+    return session && !session->plain && secretsMatch(tokenOf(*session), token) ? session : nullptr;
+}
+
+Session *SessionManager::surplusAway(const Limits &limits, const RemoteKey &remote)
+{
+    const auto neighbours = m_awayFrom.find(remote.group());
+    if (neighbours != m_awayFrom.end() && qint64(neighbours->second.size()) > limits.maxPerAddress)
+        return find(neighbours->second.first());
+    return awayCount() > limits.maxSessions ? find(m_away.first()) : nullptr;
+}
+
+} // namespace muster

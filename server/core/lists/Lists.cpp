@@ -1,0 +1,68 @@
+#include "lists/Lists.h"
+
+namespace muster {
+namespace {
+
+/// A publication costs a write for each recipient, so a larger audience gathers changes for longer.
+Duration gatherTime(qsizetype audience)
+{
+    return std::min<Duration>(20ms + audience * 100us, 500ms);
+}
+
+} // namespace
+
+void Lists::setSession(const Session &session)
+{
+    m_roster.set({session.id, session.isAway(), session.name});
+    m_plain.setConnected(session.id, !session.isAway());
+}
+
+void Lists::removeSession(SessionId id)
+{
+    m_roster.remove(id);
+    m_plain.setConnected(id, false);
+}
+
+void Lists::setRoom(const wire::RoomEntry &room)
+{
+    m_rooms.set(room);
+    m_plain.setRoom({room.id, room.players, room.seats});
+}
+
+void Lists::removeRoom(RoomId id)
+{
+    m_rooms.remove(id);
+    m_plain.removeRoom(id);
+}
+
+void Lists::showPlain(Session &session)
+{
+    m_plain.addViewer(session.id, *session.connection);
+}
+
+void Lists::watch(Session &session, WatchFlags flags)
+{
+    m_plain.removeViewer(session.id);
+    m_roster.setWatching(session, flags.testFlag(WatchFlag::Roster));
+    m_rooms.setWatching(session, flags.testFlag(WatchFlag::Rooms));
+}
+
+void Lists::publish(Instant now)
+{
+    m_plain.publishIfDue(now);
+    m_roster.publishIfDue(now);
+    m_rooms.publishIfDue(now);
+}
+
+template <typename List>
+void Lists::Paced<List>::publishIfDue(Instant now)
+{
+    if (dueAt <= now) {
+        List::publish(now);
+        dueAt = Never;
+    }
+    if (dueAt == Never && List::hasWork())
+        dueAt = now + gatherTime(List::audience());
+}
+
+} // namespace muster

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "lists/PlainLists.h"
+#include "lists/WatchedList.h"
+
+namespace muster {
+
+/// Keeps everyone's roster and room list live, in both protocol versions.
+class Lists
+{
+public:
+    /// A session is new, or its name or presence changed.
+    void setSession(const Session &session);
+    void removeSession(SessionId id);
+    void setRoom(const wire::RoomEntry &room);
+    void removeRoom(RoomId id);
+
+    /// Starts sending plain lists, the roster at once.
+    void showPlain(Session &session);
+
+    /// Replaces whatever lists the session was being sent.
+    void watch(Session &session, WatchFlags flags);
+
+    /// Sends the lists whose changes have gathered for long enough.
+    void publish(Instant now);
+    Instant nextDeadline() const { return std::min({m_plain.dueAt, m_roster.dueAt, m_rooms.dueAt}); }
+
+    const std::map<SessionId, wire::RosterEntry> &publishedRoster() const { return m_roster.rows(); }
+
+private:
+    template <typename List>
+    struct Paced : List {
+        void publishIfDue(Instant now);
+        Instant dueAt = Never;
+    };
+
+    Paced<PlainLists> m_plain;
+    Paced<WatchedList<wire::RosterUpdate, &Session::nextWholeRosterAt>> m_roster;
+    Paced<WatchedList<wire::RoomsUpdate, &Session::nextWholeRoomsAt>> m_rooms;
+};
+
+} // namespace muster

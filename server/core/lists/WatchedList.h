@@ -1,0 +1,122 @@
+#pragma once
+
+#include "ClientConnection.h"
+#include "wire/ListPackets.h"
+
+#include <map>
+
+namespace muster {
+
+/// A list that version 2 sessions watch: the whole of it first, then merged changes. Each publication is
+/// encoded once for all watchers. `Update` is the packet; `nextWholeAt` is where a session keeps its
+/// throttle.
+template <typename Update, Instant Session::*nextWholeAt>
+class WatchedList
+{
+public:
+    using Row = typename decltype(Update::changed)::value_type;
+    using Id = decltype(Row::id);
+
+    void set(const Row &row) { m_pending[row.id] = row; }
+    void remove(Id id) { m_pending[id] = std::nullopt; }
+
+    /// A watcher must be connected, and stop watching before its link changes.
+    void setWatching(Session &session, bool watching)
+    {
+        if (!watching) {
+            m_current.erase(session.id);
+            m_owedWhole.erase(session.id);
+        } else if (!m_current.contains(session.id)) {
+            m_owedWhole.emplace(session.id, &session);
+        }
+    }
+
+    bool hasWork() const { return !m_pending.empty() || !m_owedWhole.empty(); }
+    qsizetype audience() const { return std::ssize(m_current) + std::ssize(m_owedWhole); }
+
+    void publish(Instant now)
+    {
+        sendChanges(applyPending());
+        sendWholeLists(now);
+    }
+
+    /// As last published.
+    const std::map<Id, Row> &rows() const { return m_rows; }
+
+private:
+    Update applyPending()
+    {
+        Update changes;
+        for (auto &[id, row] : std::exchange(m_pending, {})) {
+            const auto old = m_rows.find(id);
+            if (row && (old == m_rows.end() || old->second != *row)) {
+                changes.changed.append(*row);
+                m_rows.insert_or_assign(old, id, std::move(*row));
+            } else if (!row && old != m_rows.end()) {
+                changes.gone.append(id);
+                m_rows.erase(old);
+            }
+        }
+        return changes;
+    }
+
+    void sendChanges(const Update &changes)
+    {
+        if (m_current.empty() || (changes.changed.isEmpty() && changes.gone.isEmpty()))
+            return;
+        const QByteArray packets = encodeInParts(changes);
+        for (auto next = m_current.begin(); next != m_current.end();) {
+            const auto watcher = next++;
+            if (ClientConnection &connection = *watcher->second->connection; connection.isBehind())
+                m_owedWhole.insert(m_current.extract(watcher));
+            else
+                connection.sendList(packets);
+        }
+    }
+
+    void sendWholeLists(Instant now)
+    {
+        QByteArray packets;
+        for (auto next = m_owedWhole.begin(); next != m_owedWhole.end();) {
+            const auto watcher = next++;
+            Session &session = *watcher->second;
+            if (session.connection->isBehind() || now < session.*nextWholeAt)
+                continue;
+            if (packets.isEmpty())
+                packets = encodeInParts(whole());
+            session.connection->sendList(packets);
+            session.*nextWholeAt = now + 1s;
+            m_current.insert(m_owedWhole.extract(watcher));
+        }
+    }
+
+    Update whole() const
+    {
+        Update update{.part = wire::PartFlag::Reset};
+        update.changed.reserve(std::ssize(m_rows));
+        for (const auto &[id, row] : m_rows)
+            update.changed.append(row);
+        return update;
+    }
+
+    static QByteArray encodeInParts(const Update &update)
+    {
+        constexpr qsizetype PartSize = 400; // The longest row and a gone id take 149 bytes together.
+        const qsizetype length = qMax(update.changed.size(), update.gone.size());
+        QByteArray packets;
+        for (qsizetype start = 0; start == 0 || start < length; start += PartSize) {
+            Update part{start == 0 ? update.part : wire::PartFlags(), update.changed.mid(start, PartSize),
+                        update.gone.mid(start, PartSize)};
+            part.part.setFlag(wire::PartFlag::More, start + PartSize < length);
+            packets += wire::encode(part);
+        }
+        return packets;
+    }
+
+    std::map<Id, Row> m_rows;
+    std::map<Id, std::optional<Row>> m_pending;
+    std::map<SessionId, Session *> m_current;   ///< Watchers that hold m_rows.
+    std::map<SessionId, Session *> m_owedWhole; ///< Watchers that are new or fell behind.
+};
+
+} // namespace muster
