@@ -1,0 +1,3 @@
+foreach(layer rooms core net runtime app)
+    add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "Settings.h"
+
+namespace muster {
+
+/// Reads the command line; or prints the help, the version or what is wrong, and exits.
+Options readOptions(int &argc, char **argv);
+
+/// Lowers the limits to what `descriptors` open files allow, so that accepting never fails for lack of one.
+void fitToDescriptors(Limits &limits, qint64 descriptors);
+
+} // namespace muster

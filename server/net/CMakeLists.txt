@@ -1,0 +1,9 @@
+muster_library(muster_net
+    SOURCES CoreDriver.cpp Listener.cpp SocketLink.cpp
+    PUBLIC muster_core Qt6::Network)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_sources(muster_net PRIVATE linux/DescriptorLink.cpp linux/EpollDispatcher.cpp linux/TimerQueue.cpp)
+elseif(WIN32)
+    target_link_libraries(muster_net PRIVATE ws2_32)
+endif()

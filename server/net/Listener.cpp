@@ -1,0 +1,105 @@
+#include "Listener.h"
+
+#include "SocketLink.h"
+
+#ifdef Q_OS_LINUX
+#include "linux/DescriptorLink.h"
+#endif
+
+#include <QHostInfo>
+#include <QNetworkProxy>
+#include <QTcpSocket>
+#include <QTimer>
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr int Backlog = 65535; // The system lowers it to what it allows.
+
+/// A name with both kinds of address listens on IPv4, where clients look by default.
+QHostAddress resolve(const QString &host)
+{
+    if (const QHostAddress address(host); !address.isNull())
+        return address;
+    const QList<QHostAddress> addresses = QHostInfo::fromName(host).addresses();
+    const auto ipv4 = std::ranges::find(addresses, QAbstractSocket::IPv4Protocol, &QHostAddress::protocol);
+    return ipv4 != addresses.end() ? *ipv4 : addresses.value(0);
+}
+
+QString explain(const QTcpServer &server)
+{
+    switch (server.serverError()) {
+    case QAbstractSocket::AddressInUseError:
+        return u"the port is already in use"_s;
+    case QAbstractSocket::SocketAddressNotAvailableError:
+        return u"this machine does not have that address"_s;
+    case QAbstractSocket::SocketAccessError:
+        return u"this user may not use that port"_s;
+    default:
+        return server.errorString();
+    }
+}
+
+} // namespace
+
+Listener::Listener(CoreDriver &driver, IoPath path) : m_driver(driver), m_path(path)
+{
+    setProxy(QNetworkProxy::NoProxy);
+    setListenBacklogSize(Backlog);
+    // After an error QTcpServer pauses for good.
+    connect(this, &QTcpServer::acceptError, this, [this] {
+        qWarning("Cannot accept a connection: %s", qPrintable(errorString()));
+        QTimer::singleShot(1s, this, &Listener::startNextBatch);
+    });
+}
+
+Result<Endpoint> Listener::open(const Endpoint &endpoint)
+{
+    const QHostAddress address = resolve(endpoint.host);
+    if (address.isNull() || !listen(address, endpoint.port)) {
+        const QString cause = address.isNull() ? u"no such host is known"_s : explain(*this);
+        return Failure{u"Cannot listen on %1: %2"_s.arg(endpoint.hostAndPort(), cause)};
+    }
+    Endpoint bound = endpoint;
+    bound.host = address.toString();
+    bound.port = serverPort();
+    return bound;
+}
+
+void Listener::incomingConnection(qintptr descriptor)
+{
+    adopt(descriptor);
+    if (m_acceptedInBatch++ == 0)
+        QMetaObject::invokeMethod(this, &Listener::startNextBatch, Qt::QueuedConnection);
+    // QTcpServer accepts until none is left, whatever pauseAccepting() says; only this limit stops its loop.
+    if (m_acceptedInBatch == BatchSize)
+        setMaxPendingConnections(0);
+}
+
+void Listener::startNextBatch()
+{
+    m_acceptedInBatch = 0;
+    setMaxPendingConnections(BatchSize);
+    if (isListening())
+        resumeAccepting();
+}
+
+void Listener::adopt(qintptr descriptor)
+{
+#ifdef Q_OS_LINUX
+    if (m_path == IoPath::Tuned) {
+        auto link = std::make_unique<DescriptorLink>(int(descriptor));
+        const RemoteKey remote = link->remote();
+        return m_driver.open(std::move(link), remote);
+    }
+#endif
+    auto socket = std::make_unique<QTcpSocket>();
+    if (!socket->setSocketDescriptor(descriptor) || socket->state() != QAbstractSocket::ConnectedState)
+        return;
+    const RemoteKey remote(socket->peerAddress(), socket->peerPort());
+    m_driver.open(std::make_unique<SocketLink>(std::move(socket)), remote);
+}
+
+} // namespace muster

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "wire/Codec.h"
+#include "wire/PacketReader.h"
+
+namespace muster::test {
+
+/// The packets that a test client has received and not yet looked at.
+class Inbox
+{
+public:
+    void feed(QByteArrayView bytes)
+    {
+        m_reader.feed(bytes);
+        for (wire::Frame frame; m_reader.next(frame) == wire::PacketReader::Result::PacketReady;) {
+            m_packets.append({frame.type, frame.bytes.toByteArray()});
+            m_counted += wire::isCounted(frame.type);
+        }
+    }
+
+    template <typename Packet>
+    bool has() const
+    {
+        return types().contains(Packet::type);
+    }
+
+    /// Removes the oldest packet of this type. A Rest in it stays valid for as long as the inbox.
+    template <typename Packet>
+    std::optional<Packet> take()
+    {
+        const qsizetype index = types().indexOf(Packet::type);
+        if (index < 0)
+            return std::nullopt;
+        m_taken.append(m_packets.takeAt(index).second);
+        return wire::decode<Packet>(QByteArrayView(m_taken.last()).sliced(wire::HeaderSize));
+    }
+
+    template <typename Packet>
+    QList<Packet> takeAll()
+    {
+        QList<Packet> packets;
+        while (const std::optional<Packet> packet = take<Packet>())
+            packets.append(*packet);
+        return packets;
+    }
+
+    QList<wire::PacketType> types() const
+    {
+        QList<wire::PacketType> types;
+        for (const auto &[type, bytes] : m_packets)
+            types.append(type);
+        return types;
+    }
+
+    void clear() { m_packets.clear(); }
+
+    /// How many counted packets ever arrived.
+    quint64 counted() const { return m_counted; }
+
+private:
+    wire::PacketReader m_reader;
+    QList<std::pair<wire::PacketType, QByteArray>> m_packets;
+    QByteArrayList m_taken;
+    quint64 m_counted = 0;
+};
+
+template <typename... Packets>
+QList<wire::PacketType> typesOf()
+{
+    return {Packets::type...};
+}
+
+} // namespace muster::test

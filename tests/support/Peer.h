@@ -1,0 +1,42 @@
+#pragma once
+
+#include "Inbox.h"
+#include "wire/ConnectionPackets.h"
+
+#include <QTcpSocket>
+#include <QTest>
+
+namespace muster::test {
+
+/// A bare client on a real socket: it sends what it is told and answers nothing by itself.
+class Peer
+{
+public:
+    explicit Peer(quint16 port);
+
+    void send(const wire::Record auto &packet) { sendBytes(wire::encode(packet)); }
+    void sendBytes(const QByteArray &bytes);
+
+    /// Waits for the oldest packet of this type. If none comes, fails the test and returns an empty one.
+    template <typename Packet>
+    Packet await()
+    {
+        if (!QTest::qWaitFor([this] { return inbox.has<Packet>(); }))
+            QTest::qFail(qPrintable(QStringLiteral("No %1 arrived").arg(Packet::packetName)), __FILE__,
+                         __LINE__);
+        return inbox.take<Packet>().value_or(Packet());
+    }
+
+    /// Sends Hello and waits for the answer.
+    wire::HelloAck hello(const QString &name = {}, WatchFlags watch = {});
+
+    /// Leaves what arrives from now on to the system's buffers.
+    void stopReading();
+
+    bool isClosed() const { return socket.state() == QAbstractSocket::UnconnectedState; }
+
+    Inbox inbox;
+    QTcpSocket socket;
+};
+
+} // namespace muster::test
