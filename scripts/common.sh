@@ -4,7 +4,7 @@ set -euo pipefail
 
 # The comment at the top of a script is its help.
 if [[ ${1-} == -h || ${1-} == --help ]]; then
-    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    sed -n '/^# shellcheck /q; s/^# //p' "$0"
     exit 0
 fi
 
