@@ -14,12 +14,14 @@ using namespace Qt::StringLiterals;
 QString asUrl(QString text)
 {
     static const QRegularExpression portAlone(u"^:?([0-9]+)$"_s);
+    static const QRegularExpression bareZone(u"%(?!25)"_s); // fe80::1%eth0
+    text.replace(bareZone, u"%25"_s);
     if (text.contains(u"://"))
         return text;
     if (const auto match = portAlone.match(text); match.hasMatch())
         return u"tcp://%1:%2"_s.arg(Endpoint().host, match.captured(1));
     const bool bareIpv6 = text.count(u':') > 1 && !text.startsWith(u'[');
-    return bareIpv6 ? u"tcp://[%1]"_s.arg(text.replace(u'%', u"%25"_s)) : u"tcp://"_s + text;
+    return bareIpv6 ? u"tcp://[%1]"_s.arg(text) : u"tcp://"_s + text;
 }
 
 } // namespace

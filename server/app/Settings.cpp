@@ -2,6 +2,8 @@
 
 #include "util/Units.h"
 
+#include <QRegularExpression>
+
 namespace muster {
 namespace {
 
@@ -77,10 +79,9 @@ Result<QString> parseHost(const QString &text)
     const Result<Endpoint> endpoint = Endpoint::parse(text);
     if (!endpoint)
         return Failure{endpoint.problem()};
-    if (!text.contains(endpoint->host, Qt::CaseInsensitive) && !endpoint->host.contains(u':'))
-        return Failure{u"it takes a name or an address; the port has its own setting"_s};
-    if (endpoint->port != Endpoint::DefaultPort || text.contains(u"://"))
-        return Failure{u"it takes a name or an address alone; a whole URL goes in listen"_s};
+    static const QRegularExpression moreThanAHost(uR"(://|\]:|^[^:]*:[^:]*$|^\s*[0-9]+\s*$)"_s);
+    if (text.contains(moreThanAHost))
+        return Failure{u"it takes a name or an address alone; use port or listen for the rest"_s};
     return endpoint->host;
 }
 

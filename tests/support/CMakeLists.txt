@@ -1,4 +1,4 @@
 muster_library(muster_test_support
-    SOURCES CuttableProxy.cpp Peer.cpp ServerProcess.cpp TestServer.cpp
+    SOURCES CuttableProxy.cpp Peer.cpp ServerProcess.cpp TestServer.cpp VirtualServer.cpp
     PUBLIC muster_server Qt6::Test)
 target_compile_definitions(muster_test_support PRIVATE MUSTER_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")

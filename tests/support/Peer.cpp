@@ -1,8 +1,19 @@
 #include "Peer.h"
 
 #include <QNetworkProxy>
+#include <QTimer>
 
 namespace muster::test {
+
+bool waitUntil(const std::function<bool()> &holds)
+{
+    QTimer deadline;
+    deadline.setSingleShot(true);
+    deadline.start(std::chrono::seconds(10));
+    while (!holds() && deadline.isActive())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    return holds();
+}
 
 Peer::Peer(quint16 port)
 {

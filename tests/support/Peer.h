@@ -8,6 +8,10 @@
 
 namespace muster::test {
 
+/// Runs the event loop until `holds`, for ten seconds at most. Unlike QTest::qWaitFor() it never sleeps,
+/// which would slow a large transfer to a crawl.
+bool waitUntil(const std::function<bool()> &holds);
+
 /// A bare client on a real socket: it sends what it is told and answers nothing by itself.
 class Peer
 {
@@ -21,7 +25,7 @@ public:
     template <typename Packet>
     Packet await()
     {
-        if (!QTest::qWaitFor([this] { return inbox.has<Packet>(); }))
+        if (!waitUntil([this] { return inbox.has<Packet>(); }))
             QTest::qFail(qPrintable(QStringLiteral("No %1 arrived").arg(Packet::packetName)), __FILE__,
                          __LINE__);
         return inbox.take<Packet>().value_or(Packet());
