@@ -20,6 +20,7 @@ if(MUSTER_WIDGETS)
     find_package(Qt6 REQUIRED COMPONENTS Widgets)
 endif()
 
+include(cmake/Optional.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(common)

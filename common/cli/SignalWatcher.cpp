@@ -8,6 +8,7 @@
 #include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
+#include <utility>
 #endif
 
 namespace muster::cli {
@@ -44,7 +45,11 @@ SignalWatcher::SignalWatcher(QObject *parent) : QObject(parent)
     auto *notifier = new QSocketNotifier(signalPipe[0], QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
         char number = 0;
-        if (::read(signalPipe[0], &number, 1) == 1)
+        if (::read(signalPipe[0], &number, 1) != 1)
+            return;
+        if (number == SIGHUP)
+            emit reloadRequested();
+        else
             emit stopRequested();
     });
     for (const int number : WatchedSignals)
@@ -60,10 +65,16 @@ SignalWatcher::~SignalWatcher()
         ::close(std::exchange(end, -1));
 }
 
+void SignalWatcher::watchHangUp()
+{
+    std::signal(SIGHUP, forwardSignal);
+}
+
 #else
 
 SignalWatcher::SignalWatcher(QObject *parent) : QObject(parent) {}
 SignalWatcher::~SignalWatcher() = default;
+void SignalWatcher::watchHangUp() {}
 
 #endif
 

@@ -13,8 +13,12 @@ public:
     explicit SignalWatcher(QObject *parent = nullptr);
     ~SignalWatcher() override;
 
+    /// From now on SIGHUP asks for a reload instead of ending the process.
+    void watchHangUp();
+
 signals:
     void stopRequested();
+    void reloadRequested();
 };
 
 } // namespace muster::cli
