@@ -17,6 +17,8 @@ muster_library(muster_cli
     PUBLIC muster_common)
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(net)
+add_subdirectory(remote)
 if(MUSTER_WIDGETS)
     add_subdirectory(widgets)
 endif()

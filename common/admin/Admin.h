@@ -1,24 +1,11 @@
 #pragma once
 
+#include "admin/Commands.h"
 #include "admin/Update.h"
 
 #include <QObject>
 
-#include <optional>
-#include <variant>
-
 namespace muster::admin {
-
-/// Opens the listeners, the first of them on `port` if given. A failure shows as Status::problem.
-struct Start {
-    std::optional<quint16> port;
-};
-
-/// Closes the listeners and ends every session with Shutdown.
-struct Stop {
-};
-
-using Command = std::variant<Start, Stop>;
 
 /// All that a monitor knows of a server.
 class Admin : public QObject
@@ -28,13 +15,20 @@ class Admin : public QObject
 public:
     using QObject::QObject;
 
-    /// Returns at once; the effect shows in a later update.
+    /// Returns before the answer. The effect shows in a later update.
     virtual void execute(const Command &command) = 0;
 
 signals:
+    /// Once for each command, in their order.
+    void answered(const muster::admin::Answer &answer);
+
     /// A few times a second, and never before the previous one was handled: a slow receiver gets fewer,
     /// larger updates.
     void updated(const muster::admin::Update &update);
+
+    /// The server cannot be reached. What earlier updates said is void: the next one holds everything again,
+    /// and nothing is being inspected.
+    void detached(const QString &why);
 };
 
 } // namespace muster::admin

@@ -24,6 +24,8 @@ QString describe(const Event &event)
         return u"%1 left: %2"_s.arg(who, why);
     case Event::Kind::Refused:
         return u"connection from %1 refused: %2"_s.arg(event.address, why);
+    case Event::Kind::Command:
+        return printable(event.detail);
     }
     return who;
 }

@@ -14,6 +14,7 @@ struct Event {
         Resumed, ///< A session has a new link.
         Left,    ///< The session ended.
         Refused, ///< A connection ended without ever having a session.
+        Command, ///< An operator did what `detail` says.
     };
 
     Kind kind{};
@@ -23,6 +24,16 @@ struct Event {
     CloseReason reason{}; ///< For Away, Left and Refused.
     QString detail;
     qint64 epochMs = 0; ///< Wall-clock time.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("kind", self.kind);
+        visit("session", self.session);
+        visit("name", self.name);
+        visit("address", self.address);
+        visit("reason", self.reason);
+        visit("detail", self.detail);
+        visit("epochMs", self.epochMs);
+    }
 };
 
 /// One line, safe for a terminal: `session 7 "Ann" left: IdleTimeout (nothing heard for 15s)`.

@@ -1,26 +1,16 @@
 #pragma once
 
 #include "admin/Event.h"
+#include "admin/Status.h"
+#include "admin/Trace.h"
 #include "wire/ListPackets.h"
 
-#include <QStringList>
+#include <optional>
 
 // What an operator sees of a server. Times ending in `AtMs` are on the scale of Status::uptimeMs, so a row
 // does not change merely because time passes.
 
 namespace muster::admin {
-
-struct Status {
-    QStringList listeners; ///< URLs. Empty while stopped.
-    QString problem;       ///< Why the last start failed, if it did.
-    quint16 port = 0;      ///< The first listener's port, or the one last tried.
-    qint64 uptimeMs = 0;
-    qint64 connections = 0; ///< Open sockets, those at the door and those closing included.
-    qint64 sessions = 0;    ///< Connected ones.
-    qint64 awaySessions = 0;
-    qint64 rooms = 0;
-    qint64 matches = 0; ///< Rooms that are playing.
-};
 
 enum class SessionState : quint8 { Plain, Connected, Away };
 
@@ -37,6 +27,21 @@ struct SessionRow {
     qint64 bytesOut = 0;
     qint64 bytesWaiting = 0; ///< In its reader: a packet that has partly arrived.
     qint64 backlog = 0;      ///< Bytes it has not yet taken or acknowledged.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("name", self.name);
+        visit("address", self.address);
+        visit("state", self.state);
+        visit("room", self.room);
+        visit("startedAtMs", self.startedAtMs);
+        visit("lastHeardAtMs", self.lastHeardAtMs);
+        visit("roundTripUs", self.roundTripUs);
+        visit("bytesIn", self.bytesIn);
+        visit("bytesOut", self.bytesOut);
+        visit("bytesWaiting", self.bytesWaiting);
+        visit("backlog", self.backlog);
+    }
     bool operator==(const SessionRow &) const = default;
 };
 
@@ -45,6 +50,13 @@ struct MemberRow {
     QString name;
     quint16 seat = 0;
     MemberFlags flags;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("name", self.name);
+        visit("seat", self.seat);
+        visit("flags", self.flags);
+    }
     bool operator==(const MemberRow &) const = default;
 };
 
@@ -56,6 +68,16 @@ struct RoomRow {
     RoomFlags flags;
     quint32 match = 0; ///< How many have started.
     QList<MemberRow> members;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("name", self.name);
+        visit("mode", self.mode);
+        visit("seats", self.seats);
+        visit("flags", self.flags);
+        visit("match", self.match);
+        visit("members", self.members);
+    }
     bool operator==(const RoomRow &) const = default;
 };
 
@@ -72,7 +94,9 @@ struct Update {
     Changes<RoomRow> rooms;
     Changes<wire::RosterEntry> roster; ///< As last sent to its watchers.
     QList<Event> events;
-    qint64 skippedEvents = 0; ///< Those before `events` that did not fit.
+    qint64 skippedEvents = 0;        ///< Those before `events` that did not fit.
+    std::optional<QStringList> bans; ///< All of them, whenever they have changed.
+    QList<TraceEntry> trace;         ///< Of the session named by Inspect.
 };
 
 } // namespace muster::admin

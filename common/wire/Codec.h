@@ -14,7 +14,7 @@
 namespace muster::wire {
 
 template <typename T>
-concept Scalar = (std::is_unsigned_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T>;
+concept Scalar = (std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T>;
 
 /// A packet or a list item: a struct with a `fields` function.
 template <typename T>

@@ -1,5 +1,6 @@
 muster_library(muster_core
     SOURCES
+        AddressRange.cpp
         ClientConnection.cpp
         ConnectionManager.cpp
         Core.cpp

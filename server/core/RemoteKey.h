@@ -14,6 +14,8 @@ public:
     RemoteKey(const QHostAddress &address, quint16 port);
 
     QHostAddress address() const;
+    const std::array<quint8, 16> &bytes() const { return m_address; }
+    quint16 port() const { return m_port; }
     AddressGroup group() const;
     bool isLoopback() const;
     QString toString() const; ///< `127.0.0.1:50112`, `[::1]:50112`

@@ -25,6 +25,8 @@ void run(Host &host, const admin::Stop & /*stop*/)
     host.stop();
 }
 
+void run(Host & /*host*/, const auto & /*command*/) {}
+
 } // namespace
 
 LocalAdmin::LocalAdmin(Server &server) : m_server(server)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "Limits.h"
+#include "Tickets.h"
+#include "TransportSettings.h"
 #include "util/Endpoint.h"
 
 #include <QList>
@@ -11,6 +13,10 @@ struct ServerSettings {
     QList<Endpoint> listen{Endpoint()};
     Limits limits;
     bool portable = false; ///< Qt's own event dispatcher and QTcpSocket, even on Linux.
+    TransportSettings transport;
+    TicketCheck checkTicket; ///< If set, every new session needs a ticket.
+    QString bansFile;        ///< Without one, bans last as long as the process.
+    Duration drainTimeout = 10min;
 };
 
 } // namespace muster

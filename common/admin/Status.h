@@ -1,0 +1,99 @@
+#pragma once
+
+#include <muster/Types.h>
+
+#include <QStringList>
+
+#include <array>
+
+namespace muster::admin {
+
+/// Counts since the process started. Rates come from the difference between two.
+struct Totals {
+    qint64 sessions = 0;
+    qint64 resumes = 0;
+    qint64 packetsIn = 0;
+    qint64 packetsOut = 0;
+    qint64 bytesIn = 0;
+    qint64 bytesOut = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("sessions", self.sessions);
+        visit("resumes", self.resumes);
+        visit("packetsIn", self.packetsIn);
+        visit("packetsOut", self.packetsOut);
+        visit("bytesIn", self.bytesIn);
+        visit("bytesOut", self.bytesOut);
+    }
+};
+
+/// How long the turns of the server's loop took, from the first input to the last write.
+struct LoopTime {
+    static constexpr std::array<qint64, 10> BucketLimitsUs{50,     100,    250,    1'000,   2'500,
+                                                           10'000, 25'000, 50'000, 250'000, 1'000'000};
+    qint64 turns = 0;
+    qint64 busyUs = 0;
+    qint64 longestUs = 0;  ///< Within the last second or two.
+    QList<qint64> buckets; ///< For each limit, the turns that took no longer than it.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("turns", self.turns);
+        visit("busyUs", self.busyUs);
+        visit("longestUs", self.longestUs);
+        visit("buckets", self.buckets);
+    }
+};
+
+struct CloseCount {
+    CloseReason reason{};
+    qint64 count = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("reason", self.reason);
+        visit("count", self.count);
+    }
+};
+
+struct Status {
+    QString version;
+    QStringList listeners; ///< URLs. Empty while stopped.
+    QString problem;       ///< Why the last start failed, if it did.
+    quint16 port = 0;      ///< The first listener's port, or the one last tried.
+    qint64 uptimeMs = 0;
+    bool draining = false;
+    qint64 drainLeftMs = 0; ///< Until the server exits regardless.
+    qint64 connections = 0; ///< Open sockets, those at the door and those closing included.
+    qint64 sessions = 0;    ///< Connected ones.
+    qint64 awaySessions = 0;
+    qint64 maxSessions = 0;
+    qint64 rooms = 0;
+    qint64 matches = 0; ///< Rooms that are playing.
+    qint64 bans = 0;
+    qint64 backlog = 0; ///< Bytes that all sessions together have not yet taken or acknowledged.
+    Totals totals;
+    LoopTime loop;
+    QList<CloseCount> closes; ///< Connections closed since the process started, for every reason in order.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("version", self.version);
+        visit("listeners", self.listeners);
+        visit("problem", self.problem);
+        visit("port", self.port);
+        visit("uptimeMs", self.uptimeMs);
+        visit("draining", self.draining);
+        visit("drainLeftMs", self.drainLeftMs);
+        visit("connections", self.connections);
+        visit("sessions", self.sessions);
+        visit("awaySessions", self.awaySessions);
+        visit("maxSessions", self.maxSessions);
+        visit("rooms", self.rooms);
+        visit("matches", self.matches);
+        visit("bans", self.bans);
+        visit("backlog", self.backlog);
+        visit("totals", self.totals);
+        visit("loop", self.loop);
+        visit("closes", self.closes);
+    }
+};
+
+} // namespace muster::admin

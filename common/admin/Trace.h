@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+namespace muster::admin {
+
+struct TraceField {
+    QString name;  ///< `size`, `type`, `name`, `changed[2].id`
+    QString value; ///< Safe for one line. A secret reads `(hidden)`.
+    QString hex;   ///< `00 0c`, cut short with an ellipsis. Empty for a secret.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("name", self.name);
+        visit("value", self.value);
+        visit("hex", self.hex);
+    }
+};
+
+/// One line of the packet inspector. It always fits one packet of the admin protocol.
+struct TraceEntry {
+    enum class Kind : quint8 {
+        Read,     ///< Bytes as they arrived. The packets that they completed follow.
+        Received, ///< A packet from the client.
+        Sent,     ///< A packet to it.
+        Note,     ///< Its link ended or began, its session ended, or entries were skipped.
+    };
+
+    Kind kind{};
+    qint64 atMs = 0;  ///< On the scale of Status::uptimeMs.
+    qint64 bytes = 0; ///< 0 for a note.
+    QString summary;  ///< `read 21 bytes: 2 packets`, or the packet's name.
+    QList<TraceField> parts;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("kind", self.kind);
+        visit("atMs", self.atMs);
+        visit("bytes", self.bytes);
+        visit("summary", self.summary);
+        visit("parts", self.parts);
+    }
+};
+
+} // namespace muster::admin

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace muster {
+
+/// What listeners need to know beyond their addresses.
+struct TransportSettings {
+};
+
+} // namespace muster
