@@ -1,12 +1,12 @@
 find_package(PkgConfig QUIET)
 
-# muster_optional(<target> <NAME> FEATURE <words> PACKAGE <Debian package> TARGET <library> | PKG_CONFIG <module>)
+# muster_optional(<target> <NAME> FEATURE <words> PACKAGE <Debian package> TARGET <library> | PKG_CONFIG <module>...)
 #
 # Links a library that Muster can do without: one that a quiet find_package() has looked for, or a pkg-config module.
 # With it, MUSTER_HAS_<NAME> is true in CMake, and defined for <target> and all that link it. Without it, one line
 # says so, and MUSTER_LACKS_<NAME> is defined instead: a string for whoever asks for the feature.
 function(muster_optional target name)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "FEATURE;PACKAGE;TARGET;PKG_CONFIG" "")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "FEATURE;PACKAGE;TARGET" "PKG_CONFIG")
     if(arg_PKG_CONFIG)
         set(arg_TARGET PkgConfig::MUSTER_PC_${name})
         if(PKG_CONFIG_FOUND)

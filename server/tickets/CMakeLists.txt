@@ -1,0 +1,3 @@
+add_subdirectory(jwt)
+
+muster_library(muster_tickets SOURCES TicketRules.cpp PUBLIC muster_core muster_jwt)
