@@ -5,17 +5,35 @@
 #include <QRegularExpression>
 #include <QUrl>
 
+#include <algorithm>
+#include <array>
+
 namespace muster {
 namespace {
 
 using namespace Qt::StringLiterals;
 
+struct SchemeFacts {
+    QStringView name;
+    quint16 defaultPort;
+};
+
+/// In the order of Scheme.
+constexpr std::array<SchemeFacts, 4> Schemes{
+    {{u"tcp", Endpoint::DefaultPort}, {u"tls", Endpoint::DefaultPort}, {u"ws", 80}, {u"wss", 443}}};
+
+QString pathOf(const QUrl &url)
+{
+    const QString path = url.toString(QUrl::RemoveScheme | QUrl::RemoveAuthority | QUrl::FullyEncoded);
+    return path == u"/" ? QString() : path;
+}
+
 /// Completes the short forms to a URL.
 QString asUrl(QString text)
 {
     static const QRegularExpression portAlone(u"^:?([0-9]+)$"_s);
-    static const QRegularExpression bareZone(u"%(?!25)"_s); // fe80::1%eth0
-    text.replace(bareZone, u"%25"_s);
+    static const QRegularExpression bareZone(u"^((?:\\w+://)?[^/%]*)%(?!25)"_s); // fe80::1%eth0
+    text.replace(bareZone, u"\\1%25"_s);
     if (text.contains(u"://"))
         return text;
     if (const auto match = portAlone.match(text); match.hasMatch())
@@ -40,11 +58,16 @@ Result<Endpoint> Endpoint::parse(const QString &typed)
         return refuse(u"the port must be a number up to 65535"_s);
     if (!url.isValid() || url.host().isEmpty())
         return refuse(u"write HOST, HOST:PORT or [IPV6]:PORT"_s);
-    if (url.scheme() != u"tcp")
-        return refuse(u"the scheme must be tcp://"_s);
-    if (url.path().size() > 1 || url.hasQuery() || url.hasFragment() || !url.userInfo().isEmpty())
-        return refuse(u"it must hold only a host and a port"_s);
-    return Endpoint{url.host(), quint16(url.port(DefaultPort))};
+    const auto scheme = std::ranges::find(Schemes, url.scheme(), &SchemeFacts::name);
+    if (scheme == Schemes.end())
+        return refuse(u"the scheme must be tcp://, tls://, ws:// or wss://"_s);
+
+    Endpoint endpoint{url.host(), quint16(url.port(scheme->defaultPort)), Scheme(scheme - Schemes.begin()),
+                      pathOf(url)};
+    if (url.hasFragment() || !url.userInfo().isEmpty()
+        || (!endpoint.isWebSocket() && !endpoint.path.isEmpty()))
+        return refuse(u"it must hold only a host and a port, and for WebSocket a path"_s);
+    return endpoint;
 }
 
 QString Endpoint::hostAndPort() const
@@ -54,7 +77,12 @@ QString Endpoint::hostAndPort() const
 
 QString Endpoint::url() const
 {
-    return u"tcp://"_s + hostAndPort();
+    return Schemes.at(std::size_t(scheme)).name.toString() + u"://"_s + hostAndPort() + path;
+}
+
+QString Endpoint::shortest() const
+{
+    return scheme == Scheme::Tcp ? hostAndPort() : url();
 }
 
 } // namespace muster

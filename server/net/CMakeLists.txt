@@ -1,5 +1,5 @@
 muster_library(muster_net
-    SOURCES CoreDriver.cpp Listener.cpp Listeners.cpp SocketLink.cpp
+    SOURCES CoreDriver.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
     PUBLIC muster_core Qt6::Network)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -26,6 +26,11 @@ private slots:
             {"TCP://localhost:9000/", "tcp://localhost:9000"},
             {"fe80::1%eth0", "tcp://[fe80::1%eth0]:7777"},
             {"[fe80::1%eth0]:9", "tcp://[fe80::1%eth0]:9"},
+            {"TLS://Example.org", "tls://example.org:7777"},
+            {"ws://example.org/", "ws://example.org:80"},
+            {"wss://example.org/Play", "wss://example.org:443/Play"},
+            {"wss://[::1]:9/a%20b/?c=%2F", "wss://[::1]:9/a%20b/?c=%2F"},
+            {"ws://[fe80::1%eth0]/a%20b", "ws://[fe80::1%eth0]:80/a%20b"},
         };
         for (const auto &[typed, url] : cases) {
             const Result<Endpoint> endpoint = Endpoint::parse(typed);
@@ -38,8 +43,16 @@ private slots:
     void badAddressesNameTheCause()
     {
         const QList<std::pair<QString, QString>> cases{
-            {" ", "empty"},       {"host:65536", "port"},   {"host:x", "port"},
-            {"a b", "HOST:PORT"}, {"ftp://host", "scheme"}, {"tcp://host/path", "only a host"},
+            {" ", "empty"},
+            {"host:65536", "port"},
+            {"host:x", "port"},
+            {"a b", "HOST:PORT"},
+            {"ftp://host", "scheme"},
+            {"tcp://host/path", "only a host"},
+            {"https://host", "wss://"},
+            {"tls://host?a", "only a host"},
+            {"ws://me@host", "only a host"},
+            {"ws://host/#a", "only a host"},
         };
         for (const auto &[typed, cause] : cases) {
             const QString problem = Endpoint::parse(typed).problem();

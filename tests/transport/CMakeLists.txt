@@ -1,0 +1,1 @@
+muster_test(TlsFilesTest muster_certificates muster_tls)
