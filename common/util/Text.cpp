@@ -43,4 +43,10 @@ QString inQuotes(QStringView text)
     return u'"' + printable(text.toString().replace(u'\\', "\\\\").replace(u'"', "\\\"")) + u'"';
 }
 
+QString counted(qint64 count, QStringView noun)
+{
+    return QStringLiteral("%1 %2%3").arg(QString::number(count), noun,
+                                         QLatin1StringView(count == 1 ? "" : "s"));
+}
+
 } // namespace muster

@@ -17,6 +17,9 @@ QString printable(QStringView text);
 /// printable(), in double quotes, with quotes and backslashes inside escaped.
 QString inQuotes(QStringView text);
 
+/// `1 packet`, `2 packets`.
+QString counted(qint64 count, QStringView noun);
+
 /// The enumerator's name, or its number if this version does not know it.
 template <typename Enum>
 QString nameOf(Enum value)

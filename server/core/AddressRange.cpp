@@ -52,6 +52,11 @@ AddressRange::AddressRange(const RemoteKey &remote, int bits) : m_first(remote.b
     }
 }
 
+bool AddressRange::contains(const AddressRange &other) const
+{
+    return m_bits <= other.m_bits && contains(RemoteKey(QHostAddress(other.m_first.data()), 0));
+}
+
 QString AddressRange::toString() const
 {
     const QHostAddress first = RemoteKey(QHostAddress(m_first.data()), 0).address();

@@ -20,6 +20,7 @@ public:
 
     int bits() const { return m_bits; }
     bool contains(const RemoteKey &remote) const { return AddressRange(remote, m_bits) == *this; }
+    bool contains(const AddressRange &other) const;
     QString toString() const;
 
     auto operator<=>(const AddressRange &) const = default;

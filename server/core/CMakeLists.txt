@@ -7,10 +7,12 @@ muster_library(muster_core
         Delivery.cpp
         Door.cpp
         Lifecycle.cpp
+        Operator.cpp
         Outbox.cpp
         PacketHandler.cpp
         RemoteKey.cpp
         SessionManager.cpp
+        Tap.cpp
         lists/Lists.cpp
         lists/PlainLists.cpp
     PUBLIC muster_rooms

@@ -4,6 +4,7 @@
 #include "Link.h"
 #include "Outbox.h"
 #include "Session.h"
+#include "admin/Status.h"
 #include "wire/Codec.h"
 #include "wire/PacketReader.h"
 
@@ -11,6 +12,8 @@
 #include <vector>
 
 namespace muster {
+
+class Tap;
 
 /// Ties one link to one session. What is sent waits until the end of the turn and then leaves in one write:
 /// first the outbox, then the unsent end of the session's replay log, straight from there.
@@ -23,10 +26,15 @@ public:
         Closing, ///< Has none any more; its Goodbye is on the way.
         Gone,    ///< Removed at the end of this turn.
     };
-    using WriteQueue = std::vector<ClientConnection *>;
+
+    /// What all the connections of a server have in common.
+    struct Shared {
+        admin::Totals &totals;
+        std::vector<ClientConnection *> writeQueue;
+    };
 
     ClientConnection(SessionId welcomeId, std::unique_ptr<Link> link, const RemoteKey &remote,
-                     qsizetype maxPacket, WriteQueue &writeQueue, Instant now);
+                     qsizetype maxPacket, Shared &shared, Instant now);
 
     /// The id in its Welcome, which also names the connection. A resumed session has another.
     SessionId welcomeId() const { return m_welcomeId; }
@@ -60,7 +68,7 @@ public:
     void scheduleWrite()
     {
         if (!std::exchange(m_writeScheduled, true))
-            m_writeQueue.push_back(this);
+            m_shared.writeQueue.push_back(this);
     }
     void write();
     void linkDrained();
@@ -75,10 +83,12 @@ public:
 
     Heartbeat heartbeat;
     Instant deadline = Never; ///< Set through ConnectionManager.
+    Tap *tap = nullptr;       ///< While its session is being inspected.
+    CloseReason heldFor{};    ///< At the door: what it is told if it does not get in.
 
 private:
     void append(QByteArrayView packet);
-    void pullReplayLog();
+    QByteArrayView takeUnsent();
 
     bool m_writeScheduled = false;
     bool m_linkIsFull = false;
@@ -86,7 +96,7 @@ private:
     bool m_firstTurn = true;
     Phase m_phase = Phase::Held;
     Session *m_session = nullptr;
-    WriteQueue &m_writeQueue;
+    Shared &m_shared;
     std::unique_ptr<Link> m_link;
     Outbox m_outbox;
     qsizetype m_ownBytes = 0; ///< Put in the outbox by append() since it was last empty.

@@ -16,7 +16,7 @@ ClientConnection &ConnectionManager::add(SessionId welcomeId, std::unique_ptr<Li
     if (!m_closing.empty() && m_openCount + std::ssize(m_closing) > m_limits.maxConnections())
         drop(m_connections.at(*m_closing.begin()));
     return m_connections
-        .try_emplace(welcomeId, welcomeId, std::move(link), remote, m_limits.maxPacket, m_writeQueue, now)
+        .try_emplace(welcomeId, welcomeId, std::move(link), remote, m_limits.maxPacket, m_shared, now)
         .first->second;
 }
 
@@ -24,6 +24,7 @@ void ConnectionManager::startClosing(ClientConnection &connection, Instant now)
 {
     --m_openCount;
     m_openFrom.remove(connection.remote());
+    connection.tap = nullptr;
     m_closing.insert(connection.welcomeId());
     connection.enterPhase(ClientConnection::Phase::Closing);
     m_deadlines.remove(connection.welcomeId(), std::exchange(connection.deadline, Never));
@@ -58,7 +59,7 @@ ClientConnection *ConnectionManager::takeDue(Instant now)
 
 void ConnectionManager::writeAll(const std::function<void(ClientConnection &)> &written)
 {
-    m_writing.swap(m_writeQueue);
+    m_writing.swap(m_shared.writeQueue);
     for (ClientConnection *connection : m_writing) {
         connection->write();
         if (connection->phase() == ClientConnection::Phase::Gone)

@@ -15,7 +15,7 @@ namespace muster {
 class ConnectionManager
 {
 public:
-    explicit ConnectionManager(const Limits &limits) : m_limits(limits) {}
+    ConnectionManager(const Limits &limits, admin::Totals &totals) : m_limits(limits), m_shared{totals} {}
 
     ClientConnection &add(SessionId welcomeId, std::unique_ptr<Link> link, const RemoteKey &remote,
                           Instant now);
@@ -34,7 +34,7 @@ public:
 
     /// Writes once to each link that has something to send, then calls `written` for those that remain.
     void writeAll(const std::function<void(ClientConnection &)> &written);
-    bool hasWrites() const { return !m_writeQueue.empty(); }
+    bool hasWrites() const { return !m_shared.writeQueue.empty(); }
 
     std::unordered_map<SessionId, ClientConnection> &all() { return m_connections; }
     qint64 count() const { return std::ssize(m_connections); }
@@ -50,8 +50,8 @@ private:
     qint64 m_openCount = 0;
     AddressCounts m_openFrom;
     Deadlines<SessionId> m_deadlines;
-    ClientConnection::WriteQueue m_writeQueue;
-    ClientConnection::WriteQueue m_writing;
+    ClientConnection::Shared m_shared;
+    std::vector<ClientConnection *> m_writing;
 };
 
 } // namespace muster

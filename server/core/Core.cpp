@@ -51,14 +51,10 @@ Instant Core::nextDeadline() const
         {m_state.connections.nextDeadline(), m_state.sessions.nextExpiry(), m_state.lists.nextDeadline()});
 }
 
-void Core::shutDown(Instant now)
+Operator Core::operate(Instant now)
 {
     m_state.now = now;
-    const QString text = u"The server is shutting down"_s;
-    for (auto &[id, connection] : m_state.connections.all())
-        m_lifecycle.close(connection, {CloseReason::Shutdown, text});
-    while (!m_state.sessions.all().empty())
-        m_lifecycle.end(m_state.sessions.all().begin()->second, CloseReason::Shutdown, text);
+    return {m_state, m_lifecycle};
 }
 
 /// Looks at a connection whose deadline has come.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Operator.h"
 #include "PacketHandler.h"
 
 namespace muster {
@@ -12,8 +13,8 @@ namespace muster {
 class Core
 {
 public:
-    Core(const Limits &limits, Random random, EventSink report)
-        : m_state(limits, std::move(random), std::move(report))
+    Core(const Limits &limits, Random random, EventSink report, TicketCheck checkTicket = {})
+        : m_state(limits, std::move(random), std::move(report), std::move(checkTicket))
     {
     }
 
@@ -26,11 +27,10 @@ public:
     void endTurn(Instant now);
     Instant nextDeadline() const;
 
-    /// Says Goodbye to every connection and ends every session.
-    void shutDown(Instant now);
+    void shutDown(Instant now) { operate(now).shutDown(); }
 
-    /// While on, sessions are pinged even when not silent, so that their round trips are known.
-    void setMeasuringRoundTrips(bool on) { m_state.measuringRoundTrips = on; }
+    /// For one command, as part of a turn.
+    Operator operate(Instant now);
 
     const CoreState &state() const { return m_state; }
 

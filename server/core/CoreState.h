@@ -1,31 +1,49 @@
 #pragma once
 
+#include "BanList.h"
 #include "ConnectionManager.h"
 #include "Delivery.h"
 #include "RoomManager.h"
 #include "SessionManager.h"
+#include "Tap.h"
+#include "Tickets.h"
 #include "admin/Event.h"
 #include "lists/Lists.h"
+
+#include <QMap>
 
 namespace muster {
 
 using EventSink = std::function<void(admin::Event)>;
 
-/// Everything a server knows. Door, PacketHandler and Lifecycle are the rules that change it.
+/// Everything a server knows. Door, PacketHandler, Lifecycle and Operator are the rules that change it.
 struct CoreState {
-    CoreState(const Limits &limits, Random random, EventSink report)
-        : limits(limits), random(std::move(random)), report(std::move(report))
+    CoreState(const Limits &limits, Random random, EventSink report, TicketCheck checkTicket)
+        : limits(limits), random(std::move(random)), report(std::move(report)),
+          checkTicket(std::move(checkTicket))
     {
     }
     Q_DISABLE_COPY_MOVE(CoreState)
 
+    Tap *tapOf(SessionId id)
+    {
+        const auto found = taps.find(id);
+        return found == taps.end() ? nullptr : &found->second;
+    }
+
     const Limits limits;
     const Random random;
     const EventSink report;
+    const TicketCheck checkTicket; ///< If set, every new session needs a ticket.
     Instant now;
     bool measuringRoundTrips = false; ///< Ping sessions that are not silent, too.
+    std::shared_ptr<const BanList> bans = std::make_shared<BanList>(); ///< Replaced whole, never changed.
+    std::map<SessionId, Tap> taps;
+    QHash<QString, SessionId> logins; ///< By their tickets' subjects.
+    admin::Totals totals;
+    QMap<CloseReason, qint64> closes;
 
-    ConnectionManager connections{limits};
+    ConnectionManager connections{limits, totals};
     SessionManager sessions;
     Lists lists;
     Delivery delivery{limits, sessions, lists};

@@ -8,6 +8,7 @@ namespace {
 using namespace Qt::StringLiterals;
 
 constexpr Duration HoldTime = 1s;
+constexpr Duration TicketTime = 5s;
 constexpr qint64 MaxWaitingPerAddress = 16;
 
 wire::Goodbye serverFull(bool resumable)
@@ -19,13 +20,17 @@ wire::Goodbye serverFull(bool resumable)
 
 void Door::greet(ClientConnection &connection)
 {
+    if (m_state.bans->find(connection.remote()))
+        return m_lifecycle.close(connection, {CloseReason::Banned, u"This address is banned"_s});
     // Resumable, since this one may have come to resume.
     if (isCrowded(connection.remote()))
         return m_lifecycle.close(connection, serverFull(true));
 
     connection.send(wire::Welcome{connection.welcomeId()});
-    if (isFull(connection.remote()))
-        m_state.connections.wakeBy(connection, m_state.now + HoldTime);
+    if (const std::optional<CloseReason> obstacle = obstacleFor(connection.remote()))
+        hold(connection, *obstacle, HoldTime);
+    else if (m_state.checkTicket)
+        hold(connection, CloseReason::Unauthorized, TicketTime);
     else
         m_state.lists.showPlain(m_lifecycle.startSession(connection));
 }
@@ -47,7 +52,27 @@ void Door::handle(ClientConnection &connection, const wire::Hello &hello)
 
 void Door::turnAway(ClientConnection &connection)
 {
-    m_lifecycle.close(connection, serverFull(false));
+    if (connection.heldFor == CloseReason::Draining)
+        m_lifecycle.close(
+            connection, {CloseReason::Draining, u"The server is about to stop, and takes no new sessions"_s});
+    else if (connection.heldFor == CloseReason::Unauthorized)
+        m_lifecycle.close(connection, {CloseReason::Unauthorized, u"This server needs a ticket"_s});
+    else
+        m_lifecycle.close(connection, serverFull(false));
+}
+
+void Door::hold(ClientConnection &connection, CloseReason reason, Duration time)
+{
+    connection.heldFor = reason;
+    m_state.connections.wakeBy(connection, m_state.now + time);
+}
+
+/// What keeps a new session out, whoever it is.
+std::optional<CloseReason> Door::obstacleFor(const RemoteKey &remote) const
+{
+    if (m_state.rooms.isDraining())
+        return CloseReason::Draining;
+    return isFull(remote) ? std::optional(CloseReason::ServerFull) : std::nullopt;
 }
 
 bool Door::isFull(const RemoteKey &remote) const
@@ -69,15 +94,33 @@ void Door::logIn(ClientConnection &connection, const wire::Hello &hello)
         return m_lifecycle.close(connection, {CloseReason::Malformed,
                                               u"A name is at most 64 bytes, without control characters"_s});
     }
-    if (!connection.session() && isFull(connection.remote()))
+    if (const auto obstacle = connection.session() ? std::nullopt : obstacleFor(connection.remote())) {
+        connection.heldFor = *obstacle;
         return turnAway(connection);
+    }
+    const Result<Identity> identity = identify(hello);
+    if (!identity)
+        return m_lifecycle.close(connection, {CloseReason::Unauthorized, identity.problem()});
 
     Session &session = connection.session() ? *connection.session() : m_lifecycle.startSession(connection);
+    m_lifecycle.claimSubject(session, identity->subject);
     session.plain = false;
-    session.name = hello.name;
+    session.name = identity->name.value_or(hello.name);
     session.secret = {m_state.random(), m_state.random()};
     m_state.lists.setSession(session);
     acknowledge(connection, session);
+}
+
+Result<Identity> Door::identify(const wire::Hello &hello) const
+{
+    if (!m_state.checkTicket)
+        return Identity();
+    if (hello.ticket.isEmpty())
+        return Failure{u"This server needs a ticket"_s};
+    Result<Identity> identity = m_state.checkTicket(hello.ticket);
+    if (identity && identity->name && !isCleanText(*identity->name, wire::MaxNameBytes))
+        return Failure{u"The ticket's name is over 64 bytes, or has control characters"_s};
+    return identity;
 }
 
 void Door::resume(ClientConnection &connection, const wire::Hello &hello)
@@ -93,6 +136,9 @@ void Door::resume(ClientConnection &connection, const wire::Hello &hello)
     if (session->isAway() && !connection.session() && isFull(connection.remote()))
         return m_lifecycle.close(connection, serverFull(true));
 
+    connection.tap = m_state.tapOf(session->id);
+    if (connection.tap)
+        connection.tap->resumedBy(wire::encode(hello));
     session->sent.resumeFrom(hello.received);
     acknowledge(connection, *session);
     m_lifecycle.resume(*session, connection);

@@ -20,6 +20,9 @@ public:
     void turnAway(ClientConnection &connection);
 
 private:
+    void hold(ClientConnection &connection, CloseReason reason, Duration time);
+    std::optional<CloseReason> obstacleFor(const RemoteKey &remote) const;
+    Result<Identity> identify(const wire::Hello &hello) const;
     bool isFull(const RemoteKey &remote) const;
     bool isCrowded(const RemoteKey &remote) const;
     void logIn(ClientConnection &connection, const wire::Hello &hello);

@@ -15,8 +15,19 @@ Session &Lifecycle::startSession(ClientConnection &connection)
     connection.enterPhase(Phase::Open);
     m_state.lists.setSession(session);
     watchOver(connection);
+    ++m_state.totals.sessions;
     report(Kind::Joined, session);
     return session;
+}
+
+void Lifecycle::claimSubject(Session &session, const QString &subject)
+{
+    if (subject.isEmpty())
+        return;
+    if (Session *older = m_state.sessions.find(m_state.logins.value(subject)))
+        end(*older, CloseReason::Replaced, u"The same account logged in again"_s);
+    session.subject = subject;
+    m_state.logins.insert(subject, session.id);
 }
 
 void Lifecycle::resume(Session &session, ClientConnection &connection)
@@ -38,6 +49,7 @@ void Lifecycle::resume(Session &session, ClientConnection &connection)
         m_state.lists.setSession(session);
         m_state.rooms.setAway(session.id, false);
     }
+    ++m_state.totals.resumes;
     report(Kind::Resumed, session, {.text = u"in place of session "_s + toString(connection.welcomeId())});
 }
 
@@ -106,6 +118,7 @@ void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
 {
     if (connection.phase() == Phase::Held)
         m_state.report({Kind::Refused, {}, {}, connection.remote().toString(), why.reason, why.text});
+    ++m_state.closes[why.reason];
     m_state.connections.startClosing(connection, m_state.now);
 
     Session *session = connection.session();
@@ -138,6 +151,7 @@ void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
 void Lifecycle::remove(Session &session, CloseReason reason)
 {
     const SessionId id = session.id;
+    m_state.logins.remove(session.subject);
     m_state.delivery.forget(session);
     m_state.sessions.remove(session);
     m_state.lists.removeSession(id);
@@ -146,7 +160,10 @@ void Lifecycle::remove(Session &session, CloseReason reason)
 
 void Lifecycle::report(Kind kind, const Session &session, const wire::Goodbye &why) const
 {
-    m_state.report({kind, session.id, session.name, session.remoteText, why.reason, why.text});
+    admin::Event event{kind, session.id, session.name, session.remoteText, why.reason, why.text};
+    if (Tap *tap = m_state.tapOf(session.id))
+        tap->note(admin::describe(event));
+    m_state.report(std::move(event));
 }
 
 } // namespace muster

@@ -15,6 +15,9 @@ public:
     /// Gives a connection a new plain session, with the id from its Welcome.
     Session &startSession(ClientConnection &connection);
 
+    /// Makes `session` the one login of a ticket's subject, if there is one, by ending the older.
+    void claimSubject(Session &session, const QString &subject);
+
     /// Moves `session` to `connection`, from its old link if it still has one.
     void resume(Session &session, ClientConnection &connection);
 

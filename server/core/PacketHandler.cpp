@@ -25,8 +25,11 @@ void PacketHandler::receive(ClientConnection &connection, QByteArrayView bytes)
     wire::Frame frame;
     while (!connection.isClosing()) {
         const Result result = connection.reader().next(frame);
-        if (result == Result::NeedMoreData)
+        if (result == Result::NeedMoreData) {
+            if (connection.tap)
+                connection.tap->leftWaiting(connection.bytesWaiting());
             return;
+        }
         if (result == Result::PacketReady)
             handleFrame(connection, frame);
         else
@@ -40,6 +43,10 @@ void PacketHandler::receive(ClientConnection &connection, QByteArrayView bytes)
 
 void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame &frame)
 {
+    ++m_state.totals.packetsIn;
+    if (connection.tap)
+        connection.tap->received(frame.bytes);
+
     if (connection.takeFirstTurn() && frame.type == wire::Hello::type)
         handleHello(connection, frame);
     else if (!connection.session())

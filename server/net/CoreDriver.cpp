@@ -5,9 +5,10 @@
 
 namespace muster {
 
-CoreDriver::CoreDriver(const Limits &limits, EventSink report)
+CoreDriver::CoreDriver(const Limits &limits, EventSink report, TicketCheck checkTicket)
     : m_core(
-        limits, [] { return QRandomGenerator::system()->generate64(); }, std::move(report))
+        limits, [] { return QRandomGenerator::system()->generate64(); }, std::move(report),
+        std::move(checkTicket))
 {
 }
 
@@ -20,8 +21,10 @@ void CoreDriver::open(std::unique_ptr<DrivenLink> link, const RemoteKey &remote)
 
 void CoreDriver::scheduleEndOfTurn()
 {
-    if (!std::exchange(m_turnIsOpen, true))
-        QCoreApplication::postEvent(this, new QEvent(QEvent::User));
+    if (std::exchange(m_turnIsOpen, true))
+        return;
+    m_turnStartedAt = Clock::now();
+    QCoreApplication::postEvent(this, new QEvent(QEvent::User));
 }
 
 void CoreDriver::customEvent(QEvent * /*event*/)
@@ -41,6 +44,7 @@ void CoreDriver::endTurn()
 {
     const Instant now = Clock::now();
     m_core.endTurn(now);
+    m_loopTimer.add(m_turnStartedAt, Clock::now());
 
     // A timer that fires too early only costs an empty turn, so it is never put off.
     if (const Instant next = m_core.nextDeadline(); next < m_timerDueAt) {

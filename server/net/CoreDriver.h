@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core.h"
+#include "LoopTimer.h"
 
 #include <QBasicTimer>
 #include <QObject>
@@ -16,7 +17,7 @@ class CoreDriver : public QObject
     Q_OBJECT
 
 public:
-    CoreDriver(const Limits &limits, EventSink report);
+    CoreDriver(const Limits &limits, EventSink report, TicketCheck checkTicket = {});
 
     void open(std::unique_ptr<DrivenLink> link, const RemoteKey &remote);
 
@@ -26,7 +27,9 @@ public:
         scheduleEndOfTurn();
         return m_core;
     }
+    Operator operate() { return change().operate(Clock::now()); }
     const CoreState &state() const { return m_core.state(); }
+    admin::LoopTime loopTime() const { return m_loopTimer.summary(Clock::now()); }
 
     /// One buffer serves every link, because the core keeps only what it could not use yet.
     std::span<char> readBuffer() { return m_readBuffer; }
@@ -48,6 +51,8 @@ private:
     QBasicTimer m_timer;
     Instant m_timerDueAt = Never;
     bool m_turnIsOpen = false;
+    Instant m_turnStartedAt;
+    LoopTimer m_loopTimer;
 };
 
 /// A link that feeds a CoreDriver.

@@ -22,6 +22,10 @@ public:
     void sessionEnded(SessionId id, CloseReason reason);
     void setAway(SessionId id, bool away);
 
+    /// From now on there are no new rooms or matches.
+    void drain() { m_context.draining = true; }
+    bool isDraining() const { return m_context.draining; }
+
     const std::unordered_map<RoomId, Room> &all() const { return m_rooms; }
     RoomId roomOf(SessionId id) const;
     qsizetype matches() const { return std::ssize(m_playing); }

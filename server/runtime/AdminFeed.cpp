@@ -1,24 +1,38 @@
 #include "AdminFeed.h"
 
 #include "Host.h"
+#include "util/Text.h"
 
 namespace muster {
 namespace {
+
+using namespace Qt::StringLiterals;
+using Outcome = admin::Answer::Outcome;
 
 constexpr qsizetype MaxEvents = 1000;
 
 } // namespace
 
-AdminFeed::AdminFeed(Host &host) : QObject(&host), m_host(host)
+AdminFeed::AdminFeed(Host &host) : m_host(host)
 {
     connect(&host, &Host::happened, this, &AdminFeed::keep);
     host.countObserver(+1);
 }
 
-void AdminFeed::close()
+AdminFeed::~AdminFeed()
 {
     m_host.countObserver(-1);
-    deleteLater();
+}
+
+admin::Answer AdminFeed::inspect(SessionId session)
+{
+    m_inspector.reset();
+    if (session == SessionId{})
+        return {Outcome::Done, u"Inspecting nothing."_s};
+    if (m_inspector.emplace(m_host, session).foundSession())
+        return {Outcome::Done, u"Inspecting session %1."_s.arg(toString(session))};
+    m_inspector.reset();
+    return {Outcome::NotFound, u"There is no session %1."_s.arg(toString(session))};
 }
 
 admin::Update AdminFeed::nextUpdate()
@@ -30,8 +44,27 @@ admin::Update AdminFeed::nextUpdate()
         m_rooms.see(describe(room));
     for (const auto &[id, entry] : state.lists.publishedRoster())
         m_roster.see(entry);
-    return {m_host.status(), m_sessions.take(),           m_rooms.take(),
-            m_roster.take(), std::exchange(m_events, {}), std::exchange(m_skippedEvents, 0)};
+    return {
+        .status = m_host.status(),
+        .sessions = m_sessions.take(),
+        .rooms = m_rooms.take(),
+        .roster = m_roster.take(),
+        .events = std::exchange(m_events, {}),
+        .skippedEvents = std::exchange(m_skippedEvents, 0),
+        .bans = changedBans(),
+        .trace = m_inspector ? m_inspector->takeEntries() : QList<admin::TraceEntry>(),
+    };
+}
+
+std::optional<QStringList> AdminFeed::changedBans()
+{
+    const std::shared_ptr<const BanList> &bans = m_host.driver().state().bans;
+    if (std::exchange(m_bans, bans) == bans)
+        return std::nullopt;
+    QStringList texts;
+    for (const AddressRange &range : bans->ranges())
+        texts.append(range.toString());
+    return texts;
 }
 
 void AdminFeed::keep(const admin::Event &event)

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "Inspector.h"
 #include "RowDiff.h"
+#include "admin/Commands.h"
 
 #include <QObject>
 
 namespace muster {
 
+class BanList;
 class Host;
 class Room;
 struct Session;
@@ -15,16 +18,15 @@ struct Session;
 class AdminFeed : public QObject
 {
 public:
-    /// Becomes a child of `host`.
     explicit AdminFeed(Host &host);
+    ~AdminFeed() override;
 
-    /// Stops observing and deletes the feed.
-    void close();
-
+    admin::Answer inspect(SessionId session);
     admin::Update nextUpdate();
 
 private:
     void keep(const admin::Event &event);
+    std::optional<QStringList> changedBans();
     admin::SessionRow describe(const Session &session) const;
     static admin::RoomRow describe(const Room &room);
 
@@ -34,6 +36,8 @@ private:
     RowDiff<wire::RosterEntry> m_roster;
     QList<admin::Event> m_events;
     qint64 m_skippedEvents = 0;
+    std::shared_ptr<const BanList> m_bans;
+    std::optional<Inspector> m_inspector;
 };
 
 } // namespace muster

@@ -2,64 +2,89 @@
 
 #include <QDateTime>
 #include <QLoggingCategory>
+#include <QMetaEnum>
 
 namespace muster {
 namespace {
 
 Q_LOGGING_CATEGORY(lcSession, "muster.session", QtInfoMsg)
+Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
 
 } // namespace
 
 Host::Host(ServerSettings settings)
     : m_settings(std::move(settings)),
-      m_driver(m_settings.limits, [this](admin::Event event) { report(std::move(event)); })
+      m_driver(
+          m_settings.limits, [this](admin::Event event) { report(std::move(event)); },
+          m_settings.checkTicket),
+      m_listeners(m_driver, m_settings.portable ? IoPath::Portable : IoPath::Tuned, m_settings.transport)
 {
+    connect(&m_drainCheck, &QTimer::timeout, this, &Host::checkDrained);
 }
 
 void Host::start(std::optional<quint16> port)
 {
-    if (!m_listeners.empty())
+    m_problem.clear();
+    if (m_listeners.isOpen())
         return;
     if (port && !m_settings.listen.isEmpty())
         m_settings.listen.first().port = *port;
 
-    std::vector<std::unique_ptr<Listener>> listeners;
-    QList<Endpoint> bound;
-    for (const Endpoint &endpoint : std::as_const(m_settings.listen)) {
-        listeners.push_back(
-            std::make_unique<Listener>(m_driver, m_settings.portable ? IoPath::Portable : IoPath::Tuned));
-        const Result<Endpoint> opened = listeners.back()->open(endpoint);
-        m_problem = opened.problem();
-        if (!opened)
-            return;
-        bound.append(*opened);
-    }
-    m_listeners = std::move(listeners);
+    const Result<QList<Endpoint>> bound = m_listeners.open(m_settings.listen);
+    m_problem = bound.problem();
+    if (!bound)
+        return;
     // A picked port is kept, so that clients find the server again after a stop and a start.
-    m_settings.listen = bound;
+    m_settings.listen = *bound;
     emit listening(status().listeners);
 }
 
 void Host::stop()
 {
-    m_listeners.clear();
-    m_driver.change().shutDown(Clock::now());
+    m_listeners.close();
+    m_driver.operate().shutDown();
+}
+
+void Host::drain(std::optional<Duration> within)
+{
+    m_drainDeadline = std::min(m_drainDeadline, Clock::now() + within.value_or(m_settings.drainTimeout));
+    m_driver.operate().drain();
+    m_drainCheck.start(100ms);
+}
+
+void Host::checkDrained()
+{
+    if (m_driver.state().rooms.matches() > 0 && Clock::now() < m_drainDeadline)
+        return;
+    m_drainCheck.stop();
+    emit drained();
 }
 
 admin::Status Host::status() const
 {
     const CoreState &state = m_driver.state();
+    const Instant now = Clock::now();
     admin::Status status{
+        .version = QStringLiteral(MUSTER_VERSION),
         .problem = m_problem,
         .port = m_settings.listen.value(0).port,
-        .uptimeMs = toUptimeMs(Clock::now()),
+        .uptimeMs = toUptimeMs(now),
+        .draining = state.rooms.isDraining(),
+        .drainLeftMs = state.rooms.isDraining() ? toMilliseconds(std::max(m_drainDeadline, now) - now) : 0,
         .connections = state.connections.count(),
         .sessions = state.sessions.connectedCount(),
         .awaySessions = state.sessions.awayCount(),
+        .maxSessions = state.limits.maxSessions,
         .rooms = std::ssize(state.rooms.all()),
         .matches = state.rooms.matches(),
+        .bans = std::ssize(state.bans->ranges()),
+        .backlog = state.delivery.totalBacklog(),
+        .totals = state.totals,
+        .loop = m_driver.loopTime(),
     };
-    if (!m_listeners.empty()) {
+    for (int index = 0; index < QMetaEnum::fromType<CloseReason>().keyCount(); ++index)
+        status.closes.append({CloseReason(index), state.closes.value(CloseReason(index))});
+    if (m_listeners.isOpen()) {
         for (const Endpoint &endpoint : m_settings.listen)
             status.listeners.append(endpoint.url());
     }
@@ -69,12 +94,15 @@ admin::Status Host::status() const
 void Host::countObserver(int change)
 {
     m_observers += change;
-    m_driver.change().setMeasuringRoundTrips(m_observers > 0);
+    m_driver.operate().setMeasuringRoundTrips(m_observers > 0);
 }
 
 void Host::report(admin::Event event)
 {
-    qCInfo(lcSession).noquote() << admin::describe(event);
+    if (event.kind == admin::Event::Kind::Command)
+        qCInfo(lcAdmin).noquote() << admin::describe(event);
+    else
+        qCInfo(lcSession).noquote() << admin::describe(event);
     event.epochMs = QDateTime::currentMSecsSinceEpoch();
     emit happened(event);
 }

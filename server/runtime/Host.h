@@ -1,9 +1,11 @@
 #pragma once
 
 #include "CoreDriver.h"
-#include "Listener.h"
+#include "Listeners.h"
 #include "ServerSettings.h"
 #include "admin/Update.h"
+
+#include <QTimer>
 
 namespace muster {
 
@@ -18,8 +20,19 @@ public:
     /// Opens all the listeners or none, the first on `port` if given. Does nothing while they are open.
     void start(std::optional<quint16> port = {});
 
+    /// Why the server was not started, for its status.
+    void setProblem(const QString &problem) { m_problem = problem; }
+
     /// Closes the listeners and says Goodbye to everyone. The driver reports when all have gone.
     void stop();
+
+    /// A second call can only bring the deadline forward.
+    void drain(std::optional<Duration> within);
+
+    std::optional<Failure> reload() { return m_listeners.reload(); }
+
+    /// Logs the event and tells the observers.
+    void report(admin::Event event);
 
     admin::Status status() const;
     qint64 toUptimeMs(Instant instant) const { return toMilliseconds(instant - m_createdAt); }
@@ -30,15 +43,18 @@ public:
 
 signals:
     void listening(const QStringList &urls);
+    void drained();
     void happened(const muster::admin::Event &event);
 
 private:
-    void report(admin::Event event);
+    void checkDrained();
 
     ServerSettings m_settings;
     Instant m_createdAt = Clock::now();
     CoreDriver m_driver;
-    std::vector<std::unique_ptr<Listener>> m_listeners;
+    Listeners m_listeners;
+    Instant m_drainDeadline = Never;
+    QTimer m_drainCheck;
     QString m_problem;
     int m_observers = 0;
 };

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "Observer.h"
 #include "admin/Admin.h"
 
 namespace muster {
-
-class AdminFeed;
-class Server;
 
 /// The admin interface of a server in this process. It must be destroyed before the server.
 class LocalAdmin : public admin::Admin
@@ -14,16 +12,11 @@ class LocalAdmin : public admin::Admin
 
 public:
     explicit LocalAdmin(Server &server);
-    ~LocalAdmin() override;
 
     void execute(const admin::Command &command) override;
 
 private:
-    void requestUpdate();
-    void deliver(const admin::Update &update);
-
-    Server &m_server;
-    AdminFeed *m_feed = nullptr; ///< Lives on the server's thread.
+    Observer m_observer;
 };
 
 } // namespace muster

@@ -8,7 +8,7 @@
 
 namespace muster {
 
-Server::Server(const ServerSettings &settings)
+Server::Server(const ServerSettings &settings) : m_commander(*this, settings.bansFile)
 {
     m_thread.setObjectName("muster-core");
 #ifdef Q_OS_LINUX
@@ -19,6 +19,7 @@ Server::Server(const ServerSettings &settings)
     m_thread.start();
     runAndWait([&] { m_host = new Host(settings); });
     connect(m_host, &Host::listening, this, &Server::listening);
+    connect(m_host, &Host::drained, this, &Server::drained);
     connect(&m_thread, &QThread::finished, m_host, &QObject::deleteLater);
 }
 
@@ -31,16 +32,38 @@ Server::~Server()
     m_thread.wait();
 }
 
-Result<QStringList> Server::start()
+Result<QStringList> Server::start(std::optional<quint16> port)
+{
+    const std::optional<Failure> badBans = m_commander.loadBans();
+    withHost([&](Host &host) { badBans ? host.setProblem(badBans->text) : host.start(port); });
+    const admin::Status started = status();
+    if (!started.problem.isEmpty())
+        return Failure{started.problem};
+    return started.listeners;
+}
+
+QList<Failure> Server::reload()
+{
+    QList<Failure> failures;
+    const auto keep = [&failures](const std::optional<Failure> &failure) {
+        if (failure)
+            failures.append(*failure);
+    };
+    withHost([&](Host &host) { keep(host.reload()); });
+    keep(m_commander.loadBans());
+    return failures;
+}
+
+admin::Status Server::status()
 {
     admin::Status status;
-    runAndWait([&] {
-        m_host->start();
-        status = m_host->status();
-    });
-    if (!status.problem.isEmpty())
-        return Failure{status.problem};
-    return status.listeners;
+    withHost([&status](Host &host) { status = host.status(); });
+    return status;
+}
+
+void Server::withHost(const std::function<void(Host &)> &job)
+{
+    runAndWait([&] { job(*m_host); });
 }
 
 void Server::runAndWait(const std::function<void()> &job)

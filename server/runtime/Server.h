@@ -1,6 +1,8 @@
 #pragma once
 
+#include "Commander.h"
 #include "ServerSettings.h"
+#include "admin/Status.h"
 
 #include <QThread>
 
@@ -19,21 +21,35 @@ public:
     /// Says Goodbye to everyone, and waits up to a second for that to be read.
     ~Server() override;
 
-    /// Opens the listeners and returns their URLs.
-    Result<QStringList> start();
+    /// Reads the ban file, opens the listeners, the first on `port` if given, and returns their URLs.
+    Result<QStringList> start(std::optional<quint16> port = {});
+
+    /// Reads the certificate and the ban file again, and returns what failed and so stays as it was.
+    QList<Failure> reload();
+
+    /// Any command but Inspect, which needs an Observer.
+    admin::Answer execute(const admin::Command &command) { return m_commander.execute(command); }
+
+    /// May be called from any thread but the server's own.
+    admin::Status status();
+
+    /// Runs `job` on the server's thread, and waits for it.
+    void withHost(const std::function<void(Host &)> &job);
 
 signals:
     /// After each successful start, whoever asked for it.
     void listening(const QStringList &urls);
 
-private:
-    friend class LocalAdmin;
+    /// After Drain, when the last match has ended or the time is up. The owner should destroy the server.
+    void drained();
 
+private:
     void runAndWait(const std::function<void()> &job);
 
     QThread m_thread;
     QObject m_threadContext; ///< Lives on m_thread.
     Host *m_host = nullptr;  ///< Made, used and deleted there.
+    Commander m_commander;
 };
 
 } // namespace muster

@@ -18,7 +18,7 @@ ServerSettings onFreePorts(ServerSettings settings)
 
 TestServer::TestServer(ServerSettings settings) : m_server(onFreePorts(std::move(settings)))
 {
-    QLoggingCategory::setFilterRules("muster.session.info=false");
+    QLoggingCategory::setFilterRules("muster.*.info=false");
     const Result<QStringList> urls = m_server.start();
     if (!urls)
         qFatal("%s", qPrintable(urls.problem()));

@@ -49,10 +49,10 @@ void VirtualPeer::setWindow(qsizetype bytes)
     m_server.wait(0s);
 }
 
-VirtualServer::VirtualServer(const Limits &limits)
+VirtualServer::VirtualServer(const Limits &limits, TicketCheck checkTicket)
     : core(
         limits, [random = QRandomGenerator(1)]() mutable { return random.generate64(); },
-        [this](const admin::Event &event) { events.append(event); })
+        [this](const admin::Event &event) { events.append(event); }, std::move(checkTicket))
 {
 }
 

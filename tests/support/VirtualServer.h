@@ -65,7 +65,7 @@ class VirtualServer
     std::deque<VirtualPeer> m_peers; // Outlives the links in `core`.
 
 public:
-    explicit VirtualServer(const Limits &limits = {});
+    explicit VirtualServer(const Limits &limits = {}, TicketCheck checkTicket = {});
 
     /// Connects, and leaves everything in the inbox.
     VirtualPeer &dial(const char *address = "127.0.0.1");
@@ -90,6 +90,7 @@ public:
     void wait(Duration duration);
     void settleLists() { wait(100ms); }
 
+    Operator operate() { return core.operate(now); }
     const CoreState &state() const { return core.state(); }
 
     Instant now{1h};

@@ -1,0 +1,114 @@
+#include "BanStore.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QStringDecoder>
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr qsizetype MaxFileBytes = 16 << 20;
+
+} // namespace
+
+std::optional<Failure> BanStore::load()
+{
+    Result<QList<Line>> lines = read();
+    if (!lines)
+        return Failure{lines.problem()};
+    m_lines = std::move(*lines);
+    return {};
+}
+
+Result<bool> BanStore::setBanned(const AddressRange &range, bool banned)
+{
+    Result<QList<Line>> current = read();
+    if (!current)
+        return Failure{current.problem()};
+    QList<Line> &lines = *current;
+
+    const auto names = [&range](const Line &line) { return line.range == range; };
+    const bool changes = std::ranges::any_of(lines, names) != banned;
+    if (changes) {
+        if (banned)
+            lines.append({range.toString(), range});
+        else
+            lines.removeIf(names);
+        if (const std::optional<Failure> failure = write(lines))
+            return *failure;
+    }
+    m_lines = std::move(lines);
+    return changes;
+}
+
+std::set<AddressRange> BanStore::ranges() const
+{
+    std::set<AddressRange> ranges;
+    for (const Line &line : m_lines) {
+        if (line.range)
+            ranges.insert(*line.range);
+    }
+    return ranges;
+}
+
+Result<QList<BanStore::Line>> BanStore::read() const
+{
+    if (m_path.isEmpty())
+        return m_lines;
+    if (const QFileInfo info(m_path); !info.exists() && info.dir().exists())
+        return QList<Line>();
+    QFile file(m_path);
+    if (!file.open(QIODevice::ReadOnly))
+        return Failure{u"Cannot read the bans in %1: %2"_s.arg(m_path, file.errorString())};
+    const QByteArray bytes = file.read(MaxFileBytes + 1);
+    if (bytes.size() > MaxFileBytes)
+        return Failure{u"%1: a ban file holds 16MiB at most"_s.arg(m_path)};
+    return parse(bytes);
+}
+
+Result<QList<BanStore::Line>> BanStore::parse(const QByteArray &bytes) const
+{
+    QStringDecoder decode(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    const QString content = decode(bytes);
+    static const QRegularExpression lineEnd(u"\r\n?|\n"_s);
+
+    QList<Line> lines;
+    for (const QString &text : content.split(lineEnd)) {
+        const auto refuse = [&](const QString &cause) {
+            return Failure{u"%1:%2: %3"_s.arg(m_path, QString::number(lines.size()), cause)};
+        };
+        Line &line = lines.emplaceBack(Line{text});
+        if (decode.hasError() && text.contains(QChar::ReplacementCharacter))
+            return refuse(u"this is not UTF-8; save the file in that encoding"_s);
+        if (const QString entry = text.section(u'#', 0, 0).trimmed(); !entry.isEmpty()) {
+            const Result<AddressRange> range = AddressRange::parse(entry);
+            if (!range)
+                return refuse(range.problem());
+            line.range = *range;
+        }
+    }
+    if (lines.last().text.isEmpty())
+        lines.removeLast();
+    return lines;
+}
+
+std::optional<Failure> BanStore::write(const QList<Line> &lines) const
+{
+    if (m_path.isEmpty())
+        return {};
+    QByteArray bytes;
+    for (const Line &line : lines)
+        bytes += line.text.toUtf8() + '\n';
+    if (bytes.size() > MaxFileBytes)
+        return Failure{u"%1: a ban file holds 16MiB at most"_s.arg(m_path)};
+
+    QSaveFile file(m_path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit())
+        return Failure{u"Cannot write the bans to %1: %2"_s.arg(m_path, file.errorString())};
+    return {};
+}
+
+} // namespace muster

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "BanStore.h"
+#include "admin/Commands.h"
+
+namespace muster {
+
+class Server;
+
+/// Carries out an operator's commands and words the answers. It runs on the server's owning thread, so that
+/// players never wait for the ban file.
+class Commander
+{
+public:
+    Commander(Server &server, QString bansFile) : m_server(server), m_bans(std::move(bansFile)) {}
+
+    admin::Answer execute(const admin::Command &command);
+
+    /// Puts the ban file into force.
+    std::optional<Failure> loadBans();
+
+private:
+    admin::Answer run(const admin::Start &start);
+    admin::Answer run(const admin::Stop &stop);
+    admin::Answer run(const admin::Kick &kick);
+    admin::Answer run(const admin::Ban &ban);
+    admin::Answer run(const admin::Unban &unban);
+    admin::Answer run(const admin::Notice &notice);
+    admin::Answer run(const admin::Drain &drain);
+    static admin::Answer run(const admin::Inspect &inspect);
+
+    /// Returns how many sessions ended.
+    qsizetype enforceBans();
+
+    Server &m_server;
+    BanStore m_bans;
+};
+
+} // namespace muster

@@ -1,0 +1,47 @@
+#include "Observer.h"
+
+#include "AdminFeed.h"
+#include "Server.h"
+
+namespace muster {
+
+Observer::Observer(Server &server) : m_server(server) {}
+
+// Waiting lets every job that was handed `this` finish first.
+Observer::~Observer()
+{
+    if (m_feed)
+        m_server.withHost([this](Host &) { delete m_feed; });
+}
+
+admin::Answer Observer::execute(const admin::Command &command)
+{
+    const auto *inspect = std::get_if<admin::Inspect>(&command);
+    if (!inspect)
+        return m_server.execute(command);
+    AdminFeed &inspector = feed();
+    admin::Answer answer;
+    m_server.withHost([&](Host &) { answer = inspector.inspect(inspect->session); });
+    return answer;
+}
+
+void Observer::request()
+{
+    QMetaObject::invokeMethod(&feed(), [this] {
+        QMetaObject::invokeMethod(this, [this, update = m_feed->nextUpdate()] { emit updated(update); });
+    });
+}
+
+std::chrono::milliseconds Observer::suggestedPause(const admin::Status &status)
+{
+    return 100ms + (status.sessions + status.awaySessions) / 25 * 1ms;
+}
+
+AdminFeed &Observer::feed()
+{
+    if (!m_feed)
+        m_server.withHost([this](Host &host) { m_feed = new AdminFeed(host); });
+    return *m_feed;
+}
+
+} // namespace muster
