@@ -1,0 +1,64 @@
+#include "Channel.h"
+
+#include <QLocalSocket>
+#include <QSslSocket>
+
+namespace muster::remote {
+
+template <typename Socket>
+void Channel::adopt(std::unique_ptr<Socket> owned)
+{
+    constexpr qint64 ReadBufferSize = 64 * 1024;
+    Socket *socket = owned.get();
+    socket->setParent(nullptr);
+    socket->setReadBufferSize(ReadBufferSize);
+    m_socket = std::move(owned);
+    m_flush = [socket] { socket->flush(); };
+    m_abort = [socket] { socket->abort(); };
+
+    const auto tellClosed = [this, socket] { emit closed(socket->errorString()); };
+    connect(socket, &Socket::readyRead, this, &Channel::readable, Qt::QueuedConnection);
+    connect(socket, &Socket::bytesWritten, this, &Channel::written, Qt::QueuedConnection);
+    connect(socket, &Socket::errorOccurred, this, tellClosed, Qt::QueuedConnection);
+    connect(socket, &Socket::disconnected, this, tellClosed, Qt::QueuedConnection);
+}
+
+Channel::Channel(std::unique_ptr<QLocalSocket> socket)
+{
+    adopt(std::move(socket));
+}
+
+Channel::Channel(std::unique_ptr<QTcpSocket> socket)
+{
+    if (const auto *tls = qobject_cast<QSslSocket *>(socket.get())) {
+        m_encryptedUnsent = [tls] { return tls->encryptedBytesToWrite(); };
+        connect(tls, &QSslSocket::encryptedBytesWritten, this, &Channel::written, Qt::QueuedConnection);
+    }
+    adopt(std::move(socket));
+}
+
+Channel::~Channel()
+{
+    m_socket->disconnect(this);
+    abort();
+}
+
+QByteArray Channel::read(qint64 maxSize)
+{
+    return m_socket->isReadable() ? m_socket->read(maxSize) : QByteArray();
+}
+
+void Channel::write(const QByteArray &bytes)
+{
+    if (bytes.isEmpty() || !m_socket->isWritable())
+        return;
+    m_socket->write(bytes);
+    m_flush();
+}
+
+qint64 Channel::unsent() const
+{
+    return m_socket->bytesToWrite() + m_encryptedUnsent();
+}
+
+} // namespace muster::remote
