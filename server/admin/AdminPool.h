@@ -1,0 +1,53 @@
+#pragma once
+
+#include "AdminSettings.h"
+#include "util/TokenBucket.h"
+
+#include <QLoggingCategory>
+#include <QObject>
+
+#include <memory>
+
+namespace muster {
+
+namespace remote {
+class Channel;
+}
+class AdminConnection;
+class Server;
+
+Q_DECLARE_LOGGING_CATEGORY(lcAdmin)
+
+/// The connections of one admin listener. Those that have yet to log in are counted apart, and the oldest of
+/// them makes way for a new one, so that idle strangers cannot keep an operator out.
+class AdminPool : public QObject
+{
+    Q_OBJECT
+
+public:
+    static constexpr qsizetype MaxWaiting = 16;
+    static constexpr qsizetype MaxAttached = 16;
+
+    AdminPool(Server &server, const AdminTimeouts &timeouts) : m_server(server), m_timeouts(timeouts) {}
+
+    /// Without a token, whoever is added may attach. A different one ends the connections there are.
+    void setToken(const QByteArray &token);
+
+    /// `peer` names the client in the log.
+    void add(std::unique_ptr<remote::Channel> channel, const QString &peer);
+    void turnAway(std::unique_ptr<remote::Channel> channel, const QString &peer, const QString &why);
+
+private:
+    AdminConnection *open(std::unique_ptr<remote::Channel> channel, const QString &peer);
+    void attach(AdminConnection *connection);
+    void logRefusal(const QString &peer, const QString &why);
+
+    Server &m_server;
+    std::optional<QByteArray> m_token;
+    AdminTimeouts m_timeouts;
+    QList<AdminConnection *> m_waiting; ///< Oldest first.
+    QList<AdminConnection *> m_attached;
+    TokenBucket m_logAllowance;
+};
+
+} // namespace muster
