@@ -1,0 +1,24 @@
+// Run from the project's root, so that tests/web is in reach: see scripts/test-web.
+import js from '@eslint/js';
+import globals from 'globals';
+import { URL, fileURLToPath } from 'node:url';
+import typescript from 'typescript-eslint';
+
+export default typescript.config(
+  { ignores: ['**/dist/'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
+  {
+    files: ['**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: fileURLToPath(new URL('.', import.meta.url)) },
+    },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreVoidReturningFunctions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  { files: ['tests/web/**'], languageOptions: { globals: globals.node } },
+);

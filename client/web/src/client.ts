@@ -1,0 +1,234 @@
+import { Engine } from './engine.js';
+import { parseAddress } from './protocol/address.js';
+import { OWN_ID } from './protocol/outbox.js';
+import { requestError } from './protocol/sentences.js';
+import { firstHello, withChanges } from './protocol/settings.js';
+import type {
+  ErrorCode,
+  Events,
+  JoinOptions,
+  ListedRoom,
+  Member,
+  Payload,
+  Player,
+  RequestName,
+  Room,
+  RoomOptions,
+  SessionId,
+  Settings,
+  State,
+} from './values.js';
+import { WireError, bytesOf } from './wire/fields.js';
+import { encode, type Body } from './wire/packets.js';
+
+const NOBODY: readonly Member[] = [];
+
+/**
+ * One player's connection to a Muster server.
+ *
+ *     const client = new Client({ name: 'Ada' });
+ *     client.on('messageReceived', ({ from, payload }) => game.applyMove(from, payload));
+ *     client.connect('ws://127.0.0.1:7778');
+ *     client.quickMatch(2, 'chess');
+ *
+ * Requests take effect once and in the order made, and events arrive once and in order, however often the
+ * link drops: the client queues, reconnects and resumes by itself. Where it cannot, sessionEnded says so.
+ *
+ * Each request returns an id above 0, which a later requestFailed names. One that cannot be queued emits
+ * requestFailed at once and returns 0. A handler may call anything; further events wait until it returns.
+ */
+export class Client {
+  readonly #engine = new Engine();
+  readonly #protocol = this.#engine.protocol;
+  readonly #view = this.#engine.view;
+
+  constructor(settings: Partial<Settings> = {}) {
+    this.configure(settings);
+  }
+
+  /** Returns a function that removes the handler. */
+  on<Name extends keyof Events>(name: Name, handler: (detail: Events[Name]) => void): () => void {
+    return this.#engine.events.on(name, handler);
+  }
+
+  configure(changes: Partial<Settings>): void {
+    this.#protocol.settings = withChanges(this.settings, changes);
+    this.#engine.turnSoon();
+  }
+
+  get settings(): Settings {
+    return this.#protocol.settings;
+  }
+
+  get state(): State {
+    return this.#protocol.state;
+  }
+
+  /** The URL of the server last asked for. */
+  get address(): string | null {
+    return this.#protocol.server?.href ?? null;
+  }
+
+  get sessionId(): SessionId | null {
+    return this.#protocol.sessionId;
+  }
+
+  /** The latest measurement on the present link. */
+  get roundTripMs(): number | null {
+    return this.#protocol.roundTrip;
+  }
+
+  /** Requests that the server has not yet confirmed. It confirms within about a second. */
+  get unconfirmedRequests(): number {
+    return this.#protocol.unconfirmed;
+  }
+
+  /** Every session on the server. The map is changed in place. */
+  get roster(): ReadonlyMap<SessionId, Player> {
+    return this.#view.roster.entries;
+  }
+
+  /** The public rooms. The map is changed in place. */
+  get rooms(): ReadonlyMap<number, ListedRoom> {
+    return this.#view.rooms.entries;
+  }
+
+  /** Each change makes a new object. */
+  get room(): Room | null {
+    return this.#view.stay?.room ?? null;
+  }
+
+  /** Players by seat, then spectators. Each change makes a new array. */
+  get members(): readonly Member[] {
+    return this.#view.stay?.members ?? NOBODY;
+  }
+
+  get self(): Member | null {
+    return this.members.find(({ id }) => id === this.#view.self) ?? null;
+  }
+
+  /** The properties of a member or, without one, of the room, as they are now. */
+  properties(owner: SessionId | null = null): Map<string, Uint8Array> {
+    return new Map(this.#view.stay?.properties.get(owner));
+  }
+
+  /**
+   * Starts a new session, leaving the current one. `address` is a URL, `host:port`, or a path on the page's
+   * own host. For a bad address or name it emits connectionFailed, changes nothing and returns false.
+   */
+  connect(address: string | URL): boolean {
+    const server = parseAddress(String(address));
+    if (server instanceof Error) return this.#refuseToConnect(server);
+    const hello = firstHello(this.settings);
+    if (hello instanceof Error) return this.#refuseToConnect(hello);
+    this.#protocol.start(server, performance.now());
+    this.#engine.turn();
+    return true;
+  }
+
+  /** Sends the queued requests that the server's rates allow now, then ends the session and frees its seat. */
+  disconnect(): void {
+    this.#engine.leave();
+  }
+
+  /** Cuts the link as a failing network would, and resumes after `forMs`. For trying out a game. */
+  dropLink(forMs = 0): void {
+    this.#protocol.dropLink(forMs, performance.now());
+    this.#engine.turn();
+  }
+
+  /** Entering a room ends in roomEntered. */
+  createRoom(options: RoomOptions = {}): number {
+    const { seats = 2, name = '', mode = '', password = '', isPrivate = false, lateJoin = false } = options;
+    return this.#request('CreateRoom', { seats, name, mode, password, flags: { isPrivate, lateJoin } });
+  }
+
+  joinRoom(roomId: number, { password = '', spectate = false }: JoinOptions = {}): number {
+    return this.#request('JoinRoom', { room: roomId, code: '', password, spectate });
+  }
+
+  joinRoomByCode(code: string, { password = '', spectate = false }: JoinOptions = {}): number {
+    return this.#request('JoinRoom', { room: 0, code, password, spectate });
+  }
+
+  /** Joins the oldest open room with this many seats and this mode, or creates one. */
+  quickMatch(seats: number, mode = ''): number {
+    return this.#request('QuickMatch', { seats, mode });
+  }
+
+  leaveRoom(): number {
+    return this.#request('LeaveRoom', {});
+  }
+
+  /** Pass the room.revision that the player saw, to be refused as Stale if the room has changed since. */
+  setReady(ready = true, revision = 0): number {
+    return this.#request('Ready', { ready, revision });
+  }
+
+  /** An empty value erases the key. Only the host sets the room's properties. */
+  setRoomProperty(key: string, value: Payload): number {
+    return this.#request('SetProperty', { owner: null, key, value: bytesOf(value) });
+  }
+
+  setMemberProperty(key: string, value: Payload): number {
+    return this.#request('SetProperty', { owner: this.sessionId ?? OWN_ID, key, value: bytesOf(value) });
+  }
+
+  /** For the host. A match also starts by itself when every seat is taken and ready. */
+  startMatch(): number {
+    return this.#request('StartMatch', {});
+  }
+
+  /** For the host. 0 is whichever match is running. */
+  endMatch(match = 0): number {
+    return this.#request('EndMatch', { match });
+  }
+
+  kick(member: SessionId): number {
+    return this.#request('KickMember', { member });
+  }
+
+  /** To every other member. `channel`, up to 65535, means what the game wants it to. */
+  send(payload: Payload, channel = 0): number {
+    return this.#request('Send', { to: null, channel, payload: bytesOf(payload) });
+  }
+
+  /** A missing id is refused, so that a secret never goes to everyone by mistake. */
+  sendTo(member: SessionId, payload: Payload, channel = 0): number {
+    return this.#request('Send', { to: member || '', channel, payload: bytesOf(payload) });
+  }
+
+  /** Chat, to every member and back to this one: up to 1,024 bytes without control characters. */
+  say(text: string): number {
+    return this.#request('Say', { text });
+  }
+
+  #request<Name extends RequestName>(name: Name, body: Body<Name>): number {
+    const outcome = this.#submit(name, body);
+    if (typeof outcome === 'number') {
+      this.#engine.turnSoon();
+      return outcome;
+    }
+    this.#engine.events.emit('requestFailed', requestError(0, name, outcome));
+    return 0;
+  }
+
+  #submit<Name extends RequestName>(name: Name, body: Body<Name>): number | ErrorCode {
+    try {
+      return this.#protocol.submit(encode(name, body));
+    } catch (error) {
+      if (!(error instanceof WireError)) throw error;
+      return error.problem === 'TooLarge' ? 'TooLarge' : 'Invalid';
+    }
+  }
+
+  #refuseToConnect({ message }: Error): false {
+    this.#engine.events.emit('connectionFailed', {
+      reason: 'Malformed',
+      text: message,
+      retrying: false,
+      unconfirmed: 0,
+    });
+    return false;
+  }
+}

@@ -1,0 +1,78 @@
+import { Emitter } from './emitter.js';
+import { Protocol } from './protocol/protocol.js';
+import { View } from './view/view.js';
+
+/** setTimeout() fires at once for more. */
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
+/**
+ * Runs the protocol on the page's event loop, and hands its reports to the view.
+ *
+ * A hidden tab's timers come up to a minute late, but its socket events do not. So each of those is a whole
+ * turn: the server's Ping is answered, and whatever else has fallen due is sent, without any timer.
+ */
+export class Engine {
+  readonly events = new Emitter();
+  readonly view = new View(this.events);
+  readonly protocol = new Protocol(() => this.turn());
+
+  #turning = false;
+  #turnQueued = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor() {
+    // Only while there is something to leave, as the listener keeps the client alive.
+    this.events.on('stateChanged', (state) => {
+      if (!('addEventListener' in globalThis)) return;
+      if (state === 'Offline') removeEventListener('pagehide', this.#leaveWithPage);
+      else addEventListener('pagehide', this.#leaveWithPage);
+    });
+  }
+
+  leave(): void {
+    this.protocol.leave(performance.now());
+    this.turn();
+  }
+
+  /** Inside a handler this does nothing, as the turn that called the handler goes on. */
+  turn(): void {
+    if (this.#turning) return;
+    this.#turning = true;
+    try {
+      this.#work();
+    } finally {
+      this.#turning = false;
+      this.#setTimer();
+    }
+  }
+
+  /** Once the calling code has run, so that all its requests leave in one message. */
+  turnSoon(): void {
+    if (this.#turnQueued || this.#turning) return;
+    this.#turnQueued = true;
+    queueMicrotask(() => {
+      this.#turnQueued = false;
+      this.turn();
+    });
+  }
+
+  #work(): void {
+    do {
+      for (let report; (report = this.protocol.nextReport(performance.now()));) this.view.take(report);
+      this.protocol.advance(performance.now());
+    } while (this.protocol.hasReports);
+  }
+
+  /** Anew in each turn: browsers hold back a timer that was set by a timer far longer than any other. */
+  #setTimer(): void {
+    clearTimeout(this.#timer);
+    const wait = Math.ceil(this.protocol.deadline - performance.now());
+    if (wait < Infinity)
+      this.#timer = setTimeout(this.turn.bind(this), Math.min(Math.max(wait, 0), LONGEST_TIMEOUT));
+  }
+
+  /** A page that the browser keeps for its Back button may return, and then resumes. */
+  readonly #leaveWithPage = ({ persisted }: PageTransitionEvent): void => {
+    if (!persisted) this.leave();
+  };
+}

@@ -1,0 +1,82 @@
+import { concat, type Bytes } from '../wire/fields.js';
+import { PacketReader } from '../wire/reader.js';
+
+/** Servers and proxies limit the size of a message, and the stream may be cut anywhere. */
+const MESSAGE_SIZE = 16 * 1024;
+
+/** How long a socket that is still opening gets to deliver its last words. */
+const LINGER = 2000;
+
+/** One WebSocket to the server: frames in and out, and when it was last heard. */
+export class Link {
+  readonly reader = new PacketReader();
+  readonly openedAt = performance.now();
+  lastHeard = this.openedAt;
+  /** Why nothing will follow the frames that the reader holds. */
+  failure: string | undefined;
+
+  readonly #socket: WebSocket | undefined;
+  readonly #output: Bytes[] = [];
+
+  /** `wake` is called whenever there is something new to look at, and never after cut() or close(). */
+  constructor(url: URL, wake: () => void) {
+    try {
+      this.#socket = new WebSocket(url);
+      this.#listen(this.#socket, url.host, wake);
+    } catch (refusal) {
+      this.failure = `The browser would not connect to ${url.host} (${String(refusal)})`;
+      queueMicrotask(wake);
+    }
+  }
+
+  /** Frames gather until flush(), and until the socket is open. */
+  send(frame: Bytes): void {
+    this.#output.push(frame);
+  }
+
+  flush(): void {
+    if (this.#output.length === 0 || this.#socket?.readyState !== WebSocket.OPEN) return;
+    const bytes = concat(this.#output.splice(0));
+    for (let start = 0; start < bytes.length; start += MESSAGE_SIZE) {
+      this.#socket.send(bytes.subarray(start, start + MESSAGE_SIZE));
+    }
+  }
+
+  cut(): void {
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+  }
+
+  /** Lets what was sent reach the server first. */
+  close(): void {
+    const finish = (): void => {
+      this.flush();
+      this.cut();
+    };
+    if (this.#socket?.readyState !== WebSocket.CONNECTING) return finish();
+    this.#socket.onclose = null;
+    this.#socket.onopen = finish;
+    setTimeout(finish, LINGER);
+  }
+
+  #listen(socket: WebSocket, host: string, wake: () => void): void {
+    // A browser does not tell a page why a socket failed.
+    let failure = `Could not open a WebSocket to ${host}`;
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => {
+      failure = `The link to ${host} was lost`;
+      wake();
+    };
+    socket.onclose = () => {
+      this.failure ??= failure;
+      wake();
+    };
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
+      this.lastHeard = performance.now();
+      if (typeof data === 'string') this.failure = `What answers at ${host} is not a Muster server`;
+      else this.reader.feed(new Uint8Array(data));
+      wake();
+    };
+  }
+}

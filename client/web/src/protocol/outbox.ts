@@ -1,0 +1,129 @@
+import type { ErrorCode, RequestError, RequestName, SessionId } from '../values.js';
+import type { Bytes } from '../wire/fields.js';
+import { decodeAs, encode, kindOf, type Body } from '../wire/packets.js';
+import type { Link } from './link.js';
+import { Allowance, REQUEST_SHARE } from './pacing.js';
+import { requestError } from './sentences.js';
+
+/** Stands for the session's own id as a property's owner, until open() learns it. */
+export const OWN_ID: SessionId = String(2n ** 64n - 1n);
+
+function withOwnId(frame: Bytes, id: SessionId): Bytes {
+  const request = kindOf(frame) === 'SetProperty' ? decodeAs('SetProperty', frame) : undefined;
+  return request?.owner === OWN_ID ? encode('SetProperty', { ...request, owner: id }) : frame;
+}
+
+/**
+ * One session's requests, from the call until the server confirms them, let out at the server's rates.
+ *
+ * A stalled link delivers everything in flight at one instant. So a request is charged only when it is
+ * confirmed, and until then holds its part of the allowance: the mirror is never fuller than the original.
+ */
+export class Outbox {
+  /** The unconfirmed requests, by their count from 1. */
+  readonly #frames = new Map<number, Bytes>();
+  #heldBytes = 0;
+  #confirmed = 0;
+  #sent = 0; // On the present link; never below #confirmed.
+  #everSent = 0;
+  #bytesInFlight = 0;
+  /** Ids of requests that were made before the limits were known, and never took a count. Ascending. */
+  readonly #ruledOut: number[] = [];
+  #limits: { maxPacket: number; allowance: Allowance } | undefined;
+
+  /** Ids carry on from the session before, so that none is reused. */
+  constructor(private readonly idsBefore = 0) {}
+
+  get lastId(): number {
+    return this.idsBefore + this.#ruledOut.length + this.#confirmed + this.#frames.size;
+  }
+
+  get unconfirmed(): number {
+    return this.#frames.size;
+  }
+
+  /** The id of the session's counted packet number `count`. */
+  idOf(count: number): number {
+    return this.#ruledOut.reduce((id, skipped) => (skipped <= id ? id + 1 : id), this.idsBefore + count);
+  }
+
+  /** An empty outbox has room for anything, so that trying again after allConfirmed always helps. */
+  obstacle(frame: Bytes, outboxLimit: number): ErrorCode | undefined {
+    const full = this.#heldBytes > 0 && this.#heldBytes + frame.length > outboxLimit;
+    return this.#pastLimits(frame) ?? (full ? 'OutboxFull' : undefined);
+  }
+
+  /** Returns the request's id. */
+  add(frame: Bytes): number {
+    this.#frames.set(this.#confirmed + this.#frames.size + 1, frame);
+    this.#heldBytes += frame.length;
+    return this.lastId;
+  }
+
+  /** Starts the session, which has cost one Hello. Returns the waiting requests that its limits rule out. */
+  open(grant: Body<'HelloAck'>, hello: Bytes, now: number): RequestError[] {
+    this.#limits = { maxPacket: grant.maxPacket, allowance: new Allowance(grant, REQUEST_SHARE) };
+    this.#limits.allowance.spend(1, hello.length, now);
+    const waiting = [...this.#frames.values()];
+    this.#frames.clear();
+    this.#heldBytes = 0;
+    return waiting.flatMap((frame) => this.#readmit(withOwnId(frame, grant.id)) ?? []);
+  }
+
+  /** False for a count that the server cannot have. */
+  confirm(count: number, now: number): boolean {
+    if (count > this.#everSent) return false;
+    while (this.#confirmed < count) {
+      const size = this.#sizeOf(++this.#confirmed);
+      this.#frames.delete(this.#confirmed);
+      this.#heldBytes -= size;
+      if (this.#confirmed <= this.#sent) this.#bytesInFlight -= size;
+      this.#limits?.allowance.spend(1, size, now);
+    }
+    this.#sent = Math.max(this.#sent, count);
+    return true;
+  }
+
+  /** False for a count that the server cannot have. */
+  resumeFrom(count: number, now: number): boolean {
+    if (count < this.#confirmed || !this.confirm(count, now)) return false;
+    this.#sent = count;
+    this.#bytesInFlight = 0;
+    return true;
+  }
+
+  sendDue(link: Link, now: number): void {
+    for (let frame; (frame = this.#frames.get(this.#sent + 1)) && this.nextDue() <= now;) {
+      link.send(frame);
+      this.#bytesInFlight += frame.length;
+      this.#everSent = Math.max(this.#everSent, ++this.#sent);
+    }
+  }
+
+  /** Never while nothing waits, or only a confirmation can make room. */
+  nextDue(): number {
+    const next = this.#frames.get(this.#sent + 1);
+    if (!next || !this.#limits) return Infinity;
+    return this.#limits.allowance.availableAt(
+      this.#sent - this.#confirmed + 1,
+      this.#bytesInFlight + next.length,
+    );
+  }
+
+  #sizeOf(count: number): number {
+    return this.#frames.get(count)?.length ?? 0;
+  }
+
+  #readmit(frame: Bytes): RequestError | undefined {
+    const code = this.#pastLimits(frame);
+    if (!code) return void this.add(frame);
+    this.#ruledOut.push(this.lastId + 1);
+    return requestError(this.lastId, kindOf(frame) as RequestName, code);
+  }
+
+  #pastLimits(frame: Bytes): ErrorCode | undefined {
+    if (!this.#limits) return undefined;
+    if (frame.length > this.#limits.maxPacket) return 'TooLarge';
+    return this.#limits.allowance.availableAt(1, frame.length) === Infinity ? 'OverBandwidth' : undefined;
+  }
+}

@@ -1,0 +1,349 @@
+import type { CloseReason, ErrorCode, Events, SessionId, State } from '../values.js';
+import { WireError, type Bytes } from '../wire/fields.js';
+import {
+  decode,
+  decodeAs,
+  encode,
+  isCounted,
+  kindOfType,
+  type Body,
+  type ServerPacket,
+  type Watch,
+} from '../wire/packets.js';
+import { Link } from './link.js';
+import { Outbox } from './outbox.js';
+import { Backoff } from './pacing.js';
+import { explain, isRequest, requestError } from './sentences.js';
+import { Session, roundTripOf } from './session.js';
+import { defaultSettings, firstHello, watchOf } from './settings.js';
+
+const HANDSHAKE_TIMEOUT = 10_000;
+const LONGEST_CONNECT_WAIT = 5_000;
+const LONGEST_RESUME_WAIT = 2_000;
+
+/** A shorter session counts as a failed attempt, so that a server which ends each at once is not hammered. */
+const SETTLED_SESSION = 10_000;
+
+/** Coming back unasked would defy someone's decision, or could only fail again. */
+const FINAL: readonly CloseReason[] = ['Kicked', 'Banned', 'Replaced', 'Unauthorized', 'Version'];
+
+/** The server may say these to a connection before it has looked at the token. */
+const SAID_AT_THE_DOOR: readonly CloseReason[] = ['ServerFull', 'Draining', 'IdleTimeout'];
+
+/** Besides the public events: packets about lists, rooms or notices, and which lists are asked for. */
+type Details = Events & { packet: ServerPacket; watching: Watch };
+export type Report = { [Name in keyof Details]: { name: Name; detail: Details[Name] } }[keyof Details];
+
+interface Cause {
+  reason: CloseReason;
+  text: string;
+}
+
+/**
+ * The client's side of the protocol, from dialling to the end of a session. It runs no handler: its owner
+ * pulls one report at a time, and may call anything in between.
+ *
+ * A turn is nextReport() until there is none, then advance(). The next is due at `deadline`, or on `wake`.
+ */
+export class Protocol {
+  settings = defaultSettings;
+  state: State = 'Offline';
+  server: URL | undefined;
+  roundTrip: number | null = null;
+
+  #link: Link | undefined;
+  #hello: Bytes = new Uint8Array(); // As sent on #link.
+  #session: Session | undefined;
+  #outbox = new Outbox();
+  readonly #connectBackoff = new Backoff();
+  readonly #resumeBackoff = new Backoff();
+  #dialAt = Infinity;
+  #giveUpAt = Infinity; // On resuming.
+  readonly #reports: Report[] = [];
+
+  constructor(private readonly wake: () => void) {}
+
+  get sessionId(): SessionId | null {
+    return this.#session?.grant.id ?? null;
+  }
+
+  get unconfirmed(): number {
+    return this.#outbox.unconfirmed;
+  }
+
+  get hasReports(): boolean {
+    return this.#reports.length > 0;
+  }
+
+  get deadline(): number {
+    if (this.state !== 'Connected' || !this.#session) return Math.min(this.#linkDeadline, this.#dialAt);
+    return Math.min(
+      this.#linkDeadline,
+      this.#session.nextDue(watchOf(this.settings)),
+      this.#outbox.nextDue(),
+    );
+  }
+
+  start(server: URL, now: number): void {
+    this.leave(now);
+    this.server = server;
+    this.#connectBackoff.reset();
+    this.#dialAt = now;
+    this.#setState('Connecting');
+  }
+
+  leave(now: number): void {
+    if (this.state === 'Connected' && this.#link) this.#outbox.sendDue(this.#link, now);
+    // Only to say Goodbye, so that the seat is not held for nothing.
+    if (this.state === 'Resuming' && !this.#link) this.#dial(now);
+    this.#sayGoodbye('Leaving');
+    const why = {
+      reason: 'Leaving',
+      text: 'You left the server',
+      retrying: false,
+      unconfirmed: this.#abandon(),
+    } as const;
+    if (this.#session) this.#report('sessionEnded', why);
+    this.#startOver(false, now);
+  }
+
+  dropLink(pause: number, now: number): void {
+    if (!this.#link) return;
+    this.#loseLink({ reason: 'LinkLost', text: 'The link was dropped on purpose' }, now);
+    if (now + pause > this.#dialAt) this.#dialAt = now + pause;
+  }
+
+  /** Returns the request's id, or why it cannot be queued. */
+  submit(frame: Bytes): number | ErrorCode {
+    if (this.state === 'Offline') return 'Offline';
+    return this.#outbox.obstacle(frame, this.settings.outboxLimit) ?? this.#outbox.add(frame);
+  }
+
+  nextReport(now: number): Report | undefined {
+    try {
+      while (!this.hasReports && this.#link && this.#takeNext(this.#link, now));
+    } catch (error) {
+      if (!(error instanceof WireError)) throw error;
+      this.#rejectServer(error.problem === 'BadFrame' ? 'BadFrame' : 'Malformed', now);
+    }
+    return this.#reports.shift();
+  }
+
+  /** Times out, dials and sends, as far as each is due. */
+  advance(now: number): void {
+    if (this.#linkDeadline <= now) this.#timeOut(now);
+    if (this.#dialAt <= now) this.#dial(now);
+    if (this.state === 'Connected' && this.#session && this.#link)
+      this.#sendDue(this.#session, this.#link, now);
+    this.#link?.flush();
+  }
+
+  // The life of links and sessions.
+
+  #dial(now: number): void {
+    this.#dialAt = Infinity;
+    const hello = this.#session?.resumeHello(watchOf(this.settings), now) ?? firstHello(this.settings);
+    if (hello instanceof Error)
+      return this.#endSession({ reason: 'Malformed', text: hello.message }, now, false);
+    this.#hello = hello;
+    this.#link = this.server && new Link(this.server, this.wake);
+    this.#link?.send(hello);
+  }
+
+  #sayGoodbye(reason: CloseReason, resumable = false): void {
+    this.#link?.send(encode('Goodbye', { reason, text: '', resumable }));
+    this.#link?.close();
+    this.#link = undefined;
+  }
+
+  #cutLink(): void {
+    this.#link?.cut();
+    this.#link = undefined;
+  }
+
+  /**
+   * Ends the link, and keeps the session if there is one that the server would keep. No timer gives up on it,
+   * only a failed attempt: in a hidden tab the timer for the first attempt can itself come late.
+   */
+  #loseLink(cause: Cause, now: number): void {
+    if (!this.#session || this.#session.grant.resumeMs === 0) return this.#endSession(cause, now);
+    if (this.#giveUpAt <= now)
+      return this.#endSession({ reason: 'LinkLost', text: 'The link did not come back in time' }, now);
+    const { idleMs, resumeMs } = this.#session.grant;
+    const wait = this.#resumeBackoff.next(Math.min(LONGEST_RESUME_WAIT, resumeMs / 4));
+    this.#cutLink();
+    this.#dialAt = Math.max(now + wait, this.#session.mayResumeAt);
+    // The server may notice the loss a whole idle timeout later, and its window opens only then.
+    this.#giveUpAt = Math.min(this.#giveUpAt, now + idleMs + resumeMs);
+    this.#report(this.state === 'Resuming' ? 'connectionFailed' : 'linkLost', {
+      ...cause,
+      retrying: true,
+      unconfirmed: 0,
+    });
+    this.#setState('Resuming');
+  }
+
+  /** Ends the session or, without one, the attempt to get one. */
+  #endSession(cause: Cause, now: number, mayRetry = !FINAL.includes(cause.reason)): void {
+    const retrying = mayRetry && this.settings.autoReconnect;
+    const unconfirmed = this.#session || !retrying ? this.#abandon() : 0;
+    this.#report(this.#session ? 'sessionEnded' : 'connectionFailed', { ...cause, retrying, unconfirmed });
+    this.#startOver(retrying, now);
+  }
+
+  /** Returns how many requests were given up. */
+  #abandon(): number {
+    const { unconfirmed, lastId } = this.#outbox;
+    this.#outbox = new Outbox(lastId);
+    return unconfirmed;
+  }
+
+  #startOver(retrying: boolean, now: number): void {
+    if (this.#session && now - this.#session.startedAt >= SETTLED_SESSION) this.#connectBackoff.reset();
+    this.#cutLink();
+    this.#session = undefined;
+    this.#giveUpAt = Infinity;
+    this.#dialAt = retrying ? now + this.#connectBackoff.next(LONGEST_CONNECT_WAIT) : Infinity;
+    this.#setState(retrying ? 'Connecting' : 'Offline');
+  }
+
+  #timeOut(now: number): void {
+    const text = `No answer from ${this.#host} for ${this.#patience / 1000} s`;
+    this.#sayGoodbye('IdleTimeout', this.#session !== undefined);
+    this.#loseLink({ reason: 'IdleTimeout', text }, now);
+  }
+
+  #rejectServer(reason: CloseReason, now: number): void {
+    if (this.state !== 'Connected')
+      return this.#loseLink({ reason, text: `What answers at ${this.#host} is not a Muster server` }, now);
+    this.#sayGoodbye(reason);
+    this.#endSession({ reason, text: `The server at ${this.#host} broke the protocol` }, now);
+  }
+
+  #sendDue(session: Session, link: Link, now: number): void {
+    const before = session.watching;
+    session.sendDue(link, watchOf(this.settings), now);
+    if (session.watching !== before) this.#report('watching', session.watching);
+    this.#outbox.sendDue(link, now);
+  }
+
+  get #host(): string {
+    return this.server?.host ?? '';
+  }
+
+  get #patience(): number {
+    const idleMs = this.#session?.grant.idleMs ?? Infinity;
+    return this.state === 'Connected' ? idleMs : Math.min(HANDSHAKE_TIMEOUT, idleMs);
+  }
+
+  /** Until HelloAck, bytes do not count as life: they may come from something that is no Muster server. */
+  get #linkDeadline(): number {
+    if (!this.#link) return Infinity;
+    return (this.state === 'Connected' ? this.#link.lastHeard : this.#link.openedAt) + this.#patience;
+  }
+
+  #report<Name extends keyof Details>(name: Name, detail: Details[Name]): void {
+    this.#reports.push({ name, detail } as Report);
+  }
+
+  #setState(state: State): void {
+    if (this.state !== state) this.#report('stateChanged', (this.state = state));
+    if (state !== 'Connected') this.#setRoundTrip(null);
+  }
+
+  #setRoundTrip(roundTrip: number | null): void {
+    if (this.roundTrip !== roundTrip) this.#report('roundTripChanged', (this.roundTrip = roundTrip));
+  }
+
+  // What the server says.
+
+  /** False if there is no whole frame. */
+  #takeNext(link: Link, now: number): boolean {
+    const frame = link.reader.next();
+    if (!frame) {
+      if (link.failure) this.#loseLink({ reason: 'LinkLost', text: link.failure }, now);
+      return false;
+    }
+    if (this.state === 'Connected' && isCounted(frame)) this.#session?.count(frame, now);
+    const packet = decode(frame);
+    if (packet && this.state === 'Connected') this.#take(packet, link, now);
+    else if (packet) this.#takeBeforeHelloAck(packet, now);
+    return true;
+  }
+
+  /** Until then the server takes this for a plain session, whose packets are skipped. */
+  #takeBeforeHelloAck({ kind, body }: ServerPacket, now: number): void {
+    if (kind === 'HelloAck') this.#takeHelloAck(body, now);
+    if (kind === 'Goodbye') this.#takeGoodbye(body, now);
+    if (kind === 'Error' && kindOfType(body.request) === 'Hello') this.#refusedAs('Version', now);
+  }
+
+  #take(packet: ServerPacket, link: Link, now: number): void {
+    switch (packet.kind) {
+      case 'Ping':
+        return link.send(encode('Pong', packet.body));
+      case 'Pong':
+        return this.#setRoundTrip(roundTripOf(packet.body.stamp, link, now) ?? this.roundTrip);
+      case 'Ack':
+        return this.#takeAck(packet.body.received, now);
+      case 'Goodbye':
+        return this.#takeGoodbye(packet.body, now);
+      case 'Error':
+        return this.#takeError(packet.body);
+      default:
+        return this.#report('packet', packet);
+    }
+  }
+
+  #takeHelloAck(grant: Body<'HelloAck'>, now: number): void {
+    const waiting = this.unconfirmed;
+    if (grant.id === '0' || grant.idleMs === 0) return this.#rejectServer('Malformed', now);
+    if (!this.#session) this.#startSession(grant, now);
+    else if (grant.id === this.sessionId && this.#outbox.resumeFrom(grant.received, now))
+      this.#report('resumed', grant.id);
+    else return this.#refusedAs('ResumeRefused', now);
+    this.#attach(decodeAs('Hello', this.#hello).watch, now);
+    this.#reportIfAllConfirmed(waiting);
+  }
+
+  #startSession(grant: Body<'HelloAck'>, now: number): void {
+    this.#session = new Session(grant, now);
+    this.#report('sessionStarted', grant.id);
+    for (const error of this.#outbox.open(grant, this.#hello, now)) this.#report('requestFailed', error);
+  }
+
+  #attach(watch: Watch, now: number): void {
+    this.#session?.attach(watch, now);
+    this.#giveUpAt = Infinity;
+    this.#resumeBackoff.reset();
+    this.#report('watching', watch);
+    this.#setState('Connected');
+  }
+
+  #takeGoodbye(goodbye: Body<'Goodbye'>, now: number): void {
+    const cause = { reason: goodbye.reason, text: explain(goodbye) };
+    const atTheDoor = this.state === 'Resuming' && SAID_AT_THE_DOOR.includes(goodbye.reason);
+    if (goodbye.resumable || atTheDoor) this.#loseLink(cause, now);
+    else this.#endSession(cause, now);
+  }
+
+  #refusedAs(reason: CloseReason, now: number): void {
+    this.#takeGoodbye({ reason, text: '', resumable: false }, now);
+  }
+
+  #takeAck(received: number, now: number): void {
+    const waiting = this.unconfirmed;
+    if (this.#outbox.confirm(received, now)) this.#reportIfAllConfirmed(waiting);
+    else this.#rejectServer('Malformed', now);
+  }
+
+  #takeError({ request, code, count }: Body<'Error'>): void {
+    const kind = kindOfType(request);
+    if (count > 0 && isRequest(kind))
+      this.#report('requestFailed', requestError(this.#outbox.idOf(count), kind, code));
+  }
+
+  #reportIfAllConfirmed(waitingBefore: number): void {
+    if (waitingBefore > 0 && this.unconfirmed === 0) this.#report('allConfirmed', undefined);
+  }
+}

@@ -1,0 +1,84 @@
+import type { CloseReason, ErrorCode, RequestError, RequestName } from '../values.js';
+import type { Body, Kind } from '../wire/packets.js';
+
+const reasons: Partial<Record<CloseReason, string>> = {
+  Shutdown: 'The server shut down',
+  BadFrame: 'The server could not read what this client sent',
+  Malformed: 'The server could not read what this client sent',
+  IdleTimeout: 'The server heard nothing from this client for too long',
+  SlowReader: 'This client fell too far behind the server',
+  TooFast: 'This client sent faster than the server allows',
+  ServerFull: 'The server is full',
+  Unauthorized: 'The server requires a valid ticket',
+  Kicked: 'The operator removed you from the server',
+  Banned: 'This address is banned from the server',
+  Replaced: "Another connection took this one's place",
+  ResumeRefused: 'The server no longer has the session',
+  Version: 'The server speaks another version of the protocol',
+  Draining: 'The server is closing and takes no new players',
+};
+
+const causes: Record<ErrorCode, string> = {
+  Full: 'it is full',
+  NotFound: 'there is no such member',
+  AlreadyInRoom: 'you are already in a room',
+  NotInRoom: 'you are not in a room',
+  UnknownType: 'the server does not know this request',
+  NotAllowed: 'only the host may',
+  WrongPassword: 'the password is wrong',
+  WrongPhase: 'a match is running',
+  Stale: 'the room changed in the meantime',
+  Invalid: 'a value is past its limit',
+  NotReady: 'not every player is ready',
+  Unavailable: 'the server cannot do that at the moment',
+  TooManyTries: 'there were too many wrong codes or passwords; wait a little',
+  Unknown: 'the server refused',
+  Offline: 'you are not connected',
+  TooLarge: "it is larger than the server's packet limit",
+  OverBandwidth: "it is larger than the server's bandwidth limit allows at once",
+  OutboxFull: 'too much is already waiting to be sent',
+};
+
+const roomLimits = 'a room has 1 to 64 seats, and texts of up to 64 bytes on one line';
+
+/** What each request is for, and the causes that mean something more exact for it. */
+const requests: Record<RequestName, { aim: string } & Partial<Record<ErrorCode, string>>> = {
+  CreateRoom: { aim: 'create a room', Invalid: roomLimits, NotAllowed: 'it is not allowed' },
+  JoinRoom: { aim: 'join the room', NotFound: 'there is no such room', NotAllowed: 'you may not enter it' },
+  LeaveRoom: { aim: 'leave the room' },
+  Ready: { aim: 'change your ready mark', NotAllowed: 'only players may' },
+  SetProperty: {
+    aim: 'set the property',
+    NotAllowed: "the host sets the room's, and players their own",
+    Invalid: "keys may have 64 bytes, a room's properties 8 KiB and a member's 1 KiB",
+  },
+  KickMember: { aim: 'remove the member', NotAllowed: 'only the host may, and only someone else' },
+  StartMatch: { aim: 'start the match' },
+  EndMatch: { aim: 'end the match', WrongPhase: 'no match is running' },
+  QuickMatch: { aim: 'find a match', Invalid: roomLimits, NotAllowed: 'it is not allowed' },
+  Send: {
+    aim: 'send the message',
+    NotAllowed: 'only players may',
+    Invalid: 'the channel must be 0 to 65535, and the member an id',
+  },
+  Say: {
+    aim: 'send the chat line',
+    Invalid: 'it may have 1,024 bytes and no control characters',
+    NotAllowed: 'it is not allowed',
+  },
+};
+
+export function isRequest(kind: Kind | undefined): kind is RequestName {
+  return kind !== undefined && kind in requests;
+}
+
+export function requestError(id: number, request: RequestName, code: ErrorCode): RequestError {
+  const words = requests[request];
+  return { id, request, code, text: `Could not ${words.aim}: ${words[code] ?? causes[code]}` };
+}
+
+/** What a Goodbye from the server means, with the server's own words if it gave any. */
+export function explain({ reason, text }: Body<'Goodbye'>): string {
+  const meaning = reasons[reason] ?? 'The server closed the connection';
+  return text ? `${meaning} (${text})` : meaning;
+}

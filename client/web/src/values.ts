@@ -1,0 +1,215 @@
+// What a Client takes and hands out. Text is plain, never markup: show it with textContent.
+
+/** Names a session. It is a string because a number cannot hold every 64-bit id. */
+export type SessionId = string;
+
+/** A string is sent as UTF-8. The bytes are copied during the call. */
+export type Payload = string | ArrayBuffer | ArrayBufferView;
+
+export type State =
+  | 'Offline' // Not trying to connect. Requests are refused.
+  | 'Connecting' // No session yet. Requests wait for one.
+  | 'Connected'
+  | 'Resuming'; // The link is down; the session, its room and the lists stay. Requests wait.
+
+export interface Settings {
+  /** What others see, from the next session on: up to 64 bytes of UTF-8 without control characters. */
+  readonly name: string;
+  /** Shown to servers that require one, from the next session on. */
+  readonly ticket: string;
+  /** Whether Client.roster is filled. */
+  readonly watchRoster: boolean;
+  /** Whether Client.rooms is filled. */
+  readonly watchRooms: boolean;
+  /**
+   * Whether to keep trying for a new session when there is none. It never does after Kicked, Banned,
+   * Replaced, Unauthorized or Version. A session is resumed whatever this says.
+   */
+  readonly autoReconnect: boolean;
+  /** The most bytes of requests that may wait for the server's confirmation. */
+  readonly outboxLimit: number;
+}
+
+export interface Player {
+  readonly id: SessionId;
+  /** May be empty, and need not be unique. */
+  readonly name: string;
+  /** Its link is down, and it may come back. */
+  readonly away: boolean;
+}
+
+export interface Member extends Player {
+  /** From 0; null for a spectator. */
+  readonly seat: number | null;
+  readonly host: boolean;
+  readonly ready: boolean;
+}
+
+export interface ListedRoom {
+  readonly id: number;
+  readonly name: string;
+  readonly mode: string;
+  /** Spectators are not counted. */
+  readonly players: number;
+  readonly seats: number;
+  readonly isPrivate: boolean;
+  readonly lateJoin: boolean;
+  readonly hasPassword: boolean;
+  readonly playing: boolean;
+}
+
+/** The room the client is in. */
+export interface Room extends ListedRoom {
+  /** What friends type to join. */
+  readonly code: string;
+  /** Rises when a room property changes and when a match starts or ends. */
+  readonly revision: number;
+  /** The running or last match, from 1. */
+  readonly match: number;
+  /** Random for each match, the same for every member. */
+  readonly seed: bigint;
+}
+
+/** Each text may have 64 bytes. */
+export interface RoomOptions {
+  /** 1 to 64; 2 by default. */
+  seats?: number;
+  name?: string;
+  mode?: string;
+  password?: string;
+  /** In no list; joined by its code. */
+  isPrivate?: boolean;
+  /** Free seats can be taken during a match. */
+  lateJoin?: boolean;
+}
+
+export interface JoinOptions {
+  password?: string;
+  spectate?: boolean;
+}
+
+export type RequestName =
+  | 'CreateRoom'
+  | 'JoinRoom'
+  | 'LeaveRoom'
+  | 'Ready'
+  | 'SetProperty'
+  | 'KickMember'
+  | 'StartMatch'
+  | 'EndMatch'
+  | 'QuickMatch'
+  | 'Send'
+  | 'Say';
+
+/** In the order of their numbers on the wire, from 1. */
+export const serverErrors = [
+  'Full',
+  'NotFound',
+  'AlreadyInRoom',
+  'NotInRoom',
+  'UnknownType',
+  'NotAllowed',
+  'WrongPassword',
+  'WrongPhase',
+  'Stale',
+  'Invalid',
+  'NotReady',
+  'Unavailable',
+  'TooManyTries',
+] as const;
+
+export type ErrorCode =
+  | (typeof serverErrors)[number]
+  | 'Unknown' // From a newer server.
+  | 'Offline' // The client is neither connected nor trying to.
+  | 'TooLarge' // Over the server's packet limit.
+  | 'OverBandwidth' // More bytes than the server's bandwidth limit ever allows at once.
+  | 'OutboxFull'; // Try again after allConfirmed.
+
+/** A request that changed nothing, and why. */
+export interface RequestError {
+  /** What the call returned. */
+  readonly id: number;
+  readonly request: RequestName;
+  readonly code: ErrorCode;
+  /** A sentence for people. */
+  readonly text: string;
+}
+
+/** In the order of their numbers on the wire, from 0. */
+export const closeReasons = [
+  'Leaving',
+  'Shutdown',
+  'BadFrame',
+  'Malformed',
+  'IdleTimeout',
+  'SlowReader',
+  'TooFast',
+  'ServerFull',
+  'Unauthorized',
+  'Kicked',
+  'Banned',
+  'Replaced',
+  'ResumeRefused',
+  'Version',
+  'Draining',
+  'LinkLost',
+] as const;
+
+export type CloseReason = (typeof closeReasons)[number] | 'Unknown';
+
+/** The end of a link, of an attempt to connect, or of a session. */
+export interface Disconnection {
+  /** LinkLost where the network failed. */
+  readonly reason: CloseReason;
+  /** A sentence for people. */
+  readonly text: string;
+  /** Whether the client connects again by itself. */
+  readonly retrying: boolean;
+  /** Requests given up, which may or may not have taken effect. */
+  readonly unconfirmed: number;
+}
+
+/** Each event's name, and what its handler is given. */
+export interface Events {
+  stateChanged: State;
+  roundTripChanged: number | null;
+
+  sessionStarted: SessionId;
+  /** An attempt to connect or to resume failed. */
+  connectionFailed: Disconnection;
+  /** Nothing is lost yet: resumed or sessionEnded follows. */
+  linkLost: Disconnection;
+  resumed: SessionId;
+  /** Once for each sessionStarted. The room has been left and the lists are empty. */
+  sessionEnded: Disconnection;
+
+  requestFailed: RequestError;
+  /** Client.unconfirmedRequests has fallen to 0. */
+  allConfirmed: undefined;
+  /** From the server's operator. */
+  noticeReceived: string;
+
+  rosterChanged: ReadonlyMap<SessionId, Player>;
+  roomsChanged: ReadonlyMap<number, ListedRoom>;
+
+  /** The room, its members and properties are complete. What was there before has no events of its own. */
+  roomEntered: Room;
+  /** Leaving, Kicked, or why the session ended. */
+  roomLeft: CloseReason;
+  /** Client.room or Client.members has been replaced. Comes before the event that says why. */
+  roomChanged: Room | null;
+  memberJoined: Member;
+  memberChanged: { member: Member; before: Member };
+  memberLeft: { member: Member; reason: CloseReason };
+  /** `owner` is null for the room. An empty value was erased. */
+  propertyChanged: { owner: SessionId | null; key: string; value: Uint8Array };
+  /** The answer to setReady(). */
+  readyCounted: { ready: number; players: number };
+  /** The players in seat order. Client.room has the match's number and seed. */
+  matchStarted: SessionId[];
+  matchEnded: undefined;
+  /** `from` is vouched for by the server; null is the room's own logic. */
+  messageReceived: { from: SessionId | null; payload: Uint8Array; channel: number };
+  chatReceived: { from: SessionId; text: string };
+}
