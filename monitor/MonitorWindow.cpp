@@ -72,6 +72,7 @@ MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
 {
     setWindowTitle(tr("Muster Monitor"));
     setWindowIcon(ui::applicationIcon(palette()));
+    ui::setFirstSize(*this, 150, 46);
 
     addPage(m_sessionsPanel, tr("S&essions"));
     addPage(m_roomsPanel, tr("&Rooms"));
@@ -88,11 +89,6 @@ MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
     m_sessionsPanel->view()->setFocus();
 
     connect(&admin, &admin::Admin::updated, this, &MonitorWindow::apply);
-}
-
-QSize MonitorWindow::sizeHint() const
-{
-    return {fontMetrics().horizontalAdvance(u'0') * 150, fontMetrics().height() * 44};
 }
 
 QWidget *MonitorWindow::makeLowerHalf()

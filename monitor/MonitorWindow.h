@@ -28,8 +28,6 @@ public:
     /// `admin` must outlive the window, and must not have sent its first update yet.
     explicit MonitorWindow(admin::Admin &admin, QWidget *parent = nullptr);
 
-    QSize sizeHint() const override;
-
 private:
     QWidget *makeLowerHalf();
     void addPage(QWidget *page, const QString &title);

@@ -27,10 +27,12 @@ ClientWindow::ClientWindow(QWidget *parent)
     : QWidget(parent), m_connectionBar(new window::ConnectionBar(m_client))
 {
     setWindowIcon(ui::applicationIcon(palette()));
+    ui::setFirstSize(*this, 104, 44);
     showTitle();
 
     auto *status = new window::StatusBar(m_client);
-    QWidget *upperHalf = ui::split(Qt::Horizontal, {{makePages(), 9}, {makeRoster(), 4}});
+    QWidget *upperHalf = ui::split(Qt::Horizontal, {{makePages(), 2}, {makeRoster(), 1}});
+    upperHalf->setContentsMargins(0, 8, 0, 0);
     setLayout(ui::column({m_connectionBar,
                           status,
                           new window::MessageBanner(m_client),
@@ -44,11 +46,6 @@ ClientWindow::ClientWindow(QWidget *parent)
 void ClientWindow::start(const std::optional<QString> &address, const std::optional<QString> &name)
 {
     m_connectionBar->start(address, name);
-}
-
-QSize ClientWindow::sizeHint() const
-{
-    return {fontMetrics().horizontalAdvance(u'0') * 100, fontMetrics().height() * 42};
 }
 
 // Other windows may keep the program, and so this object, alive.

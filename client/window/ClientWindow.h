@@ -25,8 +25,6 @@ public:
 
     Client &client() { return m_client; }
 
-    QSize sizeHint() const override;
-
 protected:
     void closeEvent(QCloseEvent *event) override;
 

@@ -50,6 +50,7 @@ RoomPage::RoomPage(Client &client)
 {
     m_phase->setObjectName("phase");
     m_phase->emphasise();
+    m_seatView->setSortingEnabled(false);
     m_seatView->setAccessibleName(tr("Seats"));
     QWidget *seats = ui::panel(ui::column({m_seatView, ui::row({m_ready, {m_phase, 1}, m_kick, m_match})}));
     auto *chat = new ChatPanel(client);

@@ -23,8 +23,10 @@ void EventLog::addLines(const QList<Line> &lines)
 {
     if (lines.isEmpty())
         return;
-    if (document()->isEmpty())
+    if (document()->isEmpty()) {
         m_lines.clear();
+        viewport()->update(); // Wipes the empty state.
+    }
     const QList<Line> latest = lines.last(std::min<qsizetype>(lines.size(), Capacity));
     m_lines += latest;
     m_lines.remove(0, std::max<qsizetype>(m_lines.size() - Capacity, 0));

@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <QScreen>
 #include <QSplitter>
 
 namespace muster::ui {
@@ -83,6 +84,13 @@ QPushButton *button(const QString &objectName, const QString &text, QObject *con
     button->setAutoDefault(true);
     QObject::connect(button, &QPushButton::clicked, context, action);
     return button;
+}
+
+void setFirstSize(QWidget &window, int digits, int lines)
+{
+    const QFontMetrics font = window.fontMetrics();
+    const QSize wanted(font.horizontalAdvance(u'0') * digits, font.height() * lines);
+    window.resize(wanted.boundedTo(window.screen()->availableSize() * 0.95));
 }
 
 void paintEmptyState(QAbstractScrollArea &view, const QString &text)

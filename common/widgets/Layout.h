@@ -45,6 +45,9 @@ QLabel *heading(const QString &text, QWidget *buddy);
 QPushButton *button(const QString &objectName, const QString &text, QObject *context,
                     const std::function<void()> &action);
 
+/// Gives a window its first size, in digits and lines of its font, as far as the screen allows.
+void setFirstSize(QWidget &window, int digits, int lines);
+
 /// Paints what an empty view says, in its middle. For use in the view's paintEvent().
 void paintEmptyState(QAbstractScrollArea &view, const QString &text);
 

@@ -62,11 +62,9 @@ void TableView::fitColumns(const QStringList &samples)
     QHeaderView *header = horizontalHeader();
     for (int column = 0; column < samples.size(); ++column) {
         const int sampleWidth = fontMetrics().horizontalAdvance(samples[column]) + fontMetrics().height();
-        if (samples[column].isEmpty())
-            header->setSectionResizeMode(column, QHeaderView::Stretch);
-        else
-            header->resizeSection(column, std::max(sampleWidth, header->sectionSizeHint(column)));
+        header->resizeSection(column, std::max(sampleWidth, header->sectionSizeHint(column)));
     }
+    m_wideColumn = int(samples.indexOf(QString()));
 }
 
 void TableView::setEmptyText(const QString &text)
@@ -78,6 +76,31 @@ void TableView::setEmptyText(const QString &text)
 QModelIndex TableView::selectedRow() const
 {
     return selectionModel()->selectedRows().value(0);
+}
+
+void TableView::focusInEvent(QFocusEvent *event)
+{
+    QTableView::focusInEvent(event);
+    if (event->reason() == Qt::ShortcutFocusReason)
+        selectCurrentRow();
+}
+
+// Qt would step past the first row, and could never select an only row.
+void TableView::keyPressEvent(QKeyEvent *event)
+{
+    if ((event->key() == Qt::Key_Down || event->key() == Qt::Key_Up) && !selectedRow().isValid())
+        selectCurrentRow();
+    else
+        QTableView::keyPressEvent(event);
+}
+
+// Unlike QHeaderView::Stretch, this keeps the column readable in a narrow window, and lets the user drag it.
+void TableView::resizeEvent(QResizeEvent *event)
+{
+    const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
+    setColumnWidth(m_wideColumn,
+                   std::max(viewport()->width() - others, 10 * fontMetrics().averageCharWidth()));
+    QTableView::resizeEvent(event);
 }
 
 void TableView::paintEvent(QPaintEvent *event)
@@ -93,6 +116,11 @@ void TableView::rowsAboutToBeRemoved(const QModelIndex &parent, int first, int l
     if (currentIndex().row() >= first && currentIndex().row() <= last)
         selectionModel()->clear();
     QTableView::rowsAboutToBeRemoved(parent, first, last);
+}
+
+void TableView::selectCurrentRow()
+{
+    selectRow(currentIndex().isValid() ? currentIndex().row() : rowAt(0));
 }
 
 } // namespace muster::ui

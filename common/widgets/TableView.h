@@ -16,7 +16,8 @@ class TableView : public QTableView
 public:
     TableView(const QString &objectName, QAbstractItemModel *model);
 
-    /// Makes each column wide enough for its title and its sample. Those with an empty one share the rest.
+    /// Makes each column wide enough for its title and its sample. The one with an empty sample takes the
+    /// rest.
     void fitColumns(const QStringList &samples);
 
     void setEmptyText(const QString &text);
@@ -26,11 +27,17 @@ public:
     QModelIndex selectedRow() const;
 
 protected:
+    void focusInEvent(QFocusEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void rowsAboutToBeRemoved(const QModelIndex &parent, int first, int last) override;
 
 private:
+    void selectCurrentRow();
+
     QString m_emptyText;
+    int m_wideColumn = -1;
 };
 
 } // namespace muster::ui

@@ -91,6 +91,19 @@ inline void checkModels(const QWidget &window)
         new QAbstractItemModelTester(view->model(), view->model());
 }
 
+/// The named parts that Tab passes through, going once round from `first`.
+inline QStringList tabOrder(QWidget &window, const char *first)
+{
+    window.activateWindow();
+    part(window, first)->setFocus();
+    QStringList names;
+    while (QTest::qWaitForWindowActive(&window) && !names.contains(window.focusWidget()->objectName())) {
+        names << window.focusWidget()->objectName();
+        QTest::keyClick(window.focusWidget(), Qt::Key_Tab);
+    }
+    return names;
+}
+
 /// Everything Qt might take for markup, a placeholder or a mnemonic, and text beyond Latin-1.
 inline const QString Awkward = QStringLiteral("<b>x</b> %2 R&D [*] 한글 🎲");
 

@@ -211,6 +211,19 @@ private slots:
         QCOMPARE(m_sessions->model()->rowCount(), 6);
     }
 
+    void theDownKeySelectsAnOnlyRow()
+    {
+        send(arrivals(1, 1));
+        QTest::keyClick(m_sessions, Qt::Key_Down);
+        QCOMPARE(m_sessions->selectedRow().row(), 0);
+    }
+
+    void tabFollowsTheReadingOrder()
+    {
+        QCOMPARE(tabOrder(*m_window, "port").join(u' '),
+                 u"port startStop qt_tabwidget_tabbar sessionsFilter sessions log roster"_s);
+    }
+
     void aNameThatDoesNotFitIsAPlainToolTip()
     {
         const QString name = Awkward.repeated(4);
