@@ -106,7 +106,7 @@ ui::RowTable<RoomInfo> *makeRoomTable(const Client &client, QObject *parent)
         {.title = QObject::tr("Name"), .text = &RoomInfo::name},
         {.title = QObject::tr("Mode"), .sample = u"deathmatch"_s, .text = &RoomInfo::mode},
         {.title = QObject::tr("State"),
-         .sample = u"Open, password"_s,
+         .sample = u"Playing, password"_s,
          .text = roomStateText,
          .tone = roomStateTone},
         {.title = QObject::tr("Players"),

@@ -21,6 +21,12 @@ using namespace Qt::StringLiterals;
 constexpr int MaxSeats = 64;
 constexpr int MaxTextBytes = 64;
 
+/// Without the spaces and line ends that come along with a paste, except in a password.
+QString textOf(const QLineEdit *field)
+{
+    return field->echoMode() == QLineEdit::Password ? field->text() : field->text().trimmed();
+}
+
 } // namespace
 
 void RoomDialog::create(Client &client, QWidget *parent)
@@ -34,9 +40,9 @@ void RoomDialog::create(Client &client, QWidget *parent)
     const QCheckBox *lateJoin = dialog->addOption(u"lateJoin"_s, tr("&Late join: open during a match"));
     dialog->openFor([=, &client] {
         client.createRoom({.seats = seats->value(),
-                           .name = name->text().trimmed(),
-                           .mode = mode->text().trimmed(),
-                           .password = password->text(),
+                           .name = textOf(name),
+                           .mode = textOf(mode),
+                           .password = textOf(password),
                            .isPrivate = hidden->isChecked(),
                            .lateJoin = lateJoin->isChecked()});
     });
@@ -49,9 +55,8 @@ void RoomDialog::joinByCode(Client &client, QWidget *parent)
         dialog->addText(u"code"_s, tr("C&ode"), tr("Six characters, from someone inside"));
     const QLineEdit *password = dialog->addPassword(tr("If the room has one"));
     const QCheckBox *spectate = dialog->addOption(u"spectate"_s, tr("As a &spectator"));
-    dialog->openFor([=, &client] {
-        client.joinRoomByCode(code->text().trimmed(), password->text(), spectate->isChecked());
-    });
+    dialog->openFor(
+        [=, &client] { client.joinRoomByCode(textOf(code), textOf(password), spectate->isChecked()); });
 }
 
 void RoomDialog::quickMatch(Client &client, QWidget *parent)
@@ -61,7 +66,7 @@ void RoomDialog::quickMatch(Client &client, QWidget *parent)
         new ui::Label(tr("Joins an open room like this, or creates one."), ui::Tone::Muted));
     const QSpinBox *seats = dialog->addSeats();
     const QLineEdit *mode = dialog->addText(u"mode"_s, tr("&Mode"), tr("Optional"));
-    dialog->openFor([=, &client] { client.quickMatch(seats->value(), mode->text().trimmed()); });
+    dialog->openFor([=, &client] { client.quickMatch(seats->value(), textOf(mode)); });
 }
 
 void RoomDialog::askPassword(Client &client, const RoomInfo &room, bool spectate, QWidget *parent)
@@ -69,7 +74,7 @@ void RoomDialog::askPassword(Client &client, const RoomInfo &room, bool spectate
     auto *dialog = new RoomDialog(client, tr("Join a room"), tr("&Join"), parent);
     dialog->m_form->addRow(new ui::Label(tr("Room %1 has a password.").arg(roomLabel(room))));
     const QLineEdit *password = dialog->addPassword();
-    dialog->openFor([=, &client, id = room.id] { client.joinRoom(id, password->text(), spectate); });
+    dialog->openFor([=, &client, id = room.id] { client.joinRoom(id, textOf(password), spectate); });
 }
 
 RoomDialog::RoomDialog(Client &client, const QString &title, const QString &verb, QWidget *parent)
@@ -137,7 +142,7 @@ void RoomDialog::openFor(std::function<void()> request)
 void RoomDialog::submit()
 {
     for (QLineEdit *field : std::as_const(m_texts)) {
-        if (!isCleanText(field->text(), MaxTextBytes)) {
+        if (!isCleanText(textOf(field), MaxTextBytes)) {
             field->setFocus();
             return showRefusal(tr("%1: one line of up to %2 bytes, please.")
                                    .arg(field->accessibleName(), QString::number(MaxTextBytes)));
