@@ -20,13 +20,17 @@ ChatPanel::ChatPanel(Client &client)
 {
     m_draft->setObjectName("draft");
     m_draft->setPlaceholderText(tr("Type a message and press Enter"));
-    setFocusProxy(m_draft);
     setLayout(ui::column({m_said, ui::row({ui::caption(tr("S&ay"), m_draft), m_draft})}));
     layout()->setContentsMargins({});
 
     connect(m_draft, &QLineEdit::returnPressed, this, &ChatPanel::say);
     connect(&client, &Client::chatReceived, this, &ChatPanel::showSaid);
     connect(&client, &Client::roomEntered, m_said, &ui::EventLog::clear);
+}
+
+void ChatPanel::focusDraft()
+{
+    m_draft->setFocus();
 }
 
 // The draft is cleared only once it is on its way.

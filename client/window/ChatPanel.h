@@ -20,6 +20,8 @@ class ChatPanel : public QWidget
 public:
     explicit ChatPanel(Client &client);
 
+    void focusDraft();
+
 private:
     void say();
     void showSaid(quint64 from, const QString &text);

@@ -31,14 +31,14 @@ ClientWindow::ClientWindow(QWidget *parent)
     showTitle();
 
     auto *status = new window::StatusBar(m_client);
+    auto *message = new window::MessageBanner(m_client);
     QWidget *upperHalf = ui::split(Qt::Horizontal, {{makePages(), 2}, {makeRoster(), 1}});
     upperHalf->setContentsMargins(0, 8, 0, 0);
-    setLayout(ui::column({m_connectionBar,
-                          status,
-                          new window::MessageBanner(m_client),
-                          {ui::split(Qt::Vertical, {{upperHalf, 7}, {makeLog(), 2}}), 1}}));
+    setLayout(ui::column(
+        {m_connectionBar, status, message, {ui::split(Qt::Vertical, {{upperHalf, 7}, {makeLog(), 2}}), 1}}));
 
     new QShortcut(tr("Ctrl+W"), this, this, &QWidget::close);
+    connect(m_connectionBar, &window::ConnectionBar::aboutToConnect, message, &ui::Banner::dismiss);
     connect(status, &window::StatusBar::newWindowRequested, this, &ClientWindow::openAnother);
     connect(&m_client, &Client::stateChanged, this, &ClientWindow::showTitle);
 }
@@ -74,6 +74,7 @@ QWidget *ClientWindow::makeRoster()
 {
     ui::LiveTable *roster = window::makeRosterTable(m_client, this);
     ui::TableView *view = ui::makeView(u"roster"_s, roster);
+    view->setMinimumWidth(fontMetrics().averageCharWidth() * 32);
     view->setEmptyText(tr("Everyone on the server appears here."));
     QLabel *heading = ui::heading(tr("&Players"), view);
     connect(roster, &ui::LiveTable::refreshed, heading, [=] {

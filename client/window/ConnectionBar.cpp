@@ -73,6 +73,7 @@ QString ConnectionBar::name() const
 
 bool ConnectionBar::connectToServer()
 {
+    emit aboutToConnect();
     const QString nameInUse = m_client.name();
     m_client.setName(name());
     const bool accepted = m_client.connectToServer(address());

@@ -25,6 +25,9 @@ public:
     QString address() const;
     QString name() const;
 
+signals:
+    void aboutToConnect();
+
 private:
     bool connectToServer();
     void connectAndRemember();

@@ -27,7 +27,6 @@ LobbyPage::LobbyPage(Client &client)
 {
     const ui::TableView *view = m_list->view();
     m_list->layout()->setContentsMargins({});
-    setFocusProxy(m_list->view());
     setLayout(ui::column({ui::heading(tr("&Rooms"), m_list->view()),
                           {m_list, 1},
                           ui::row({m_join, m_spectate, ui::Stretch(), m_otherWays})}));
@@ -38,6 +37,12 @@ LobbyPage::LobbyPage(Client &client)
     connect(m_rooms, &ui::LiveTable::refreshed, this, &LobbyPage::showState);
     connect(&client, &Client::stateChanged, this, &LobbyPage::showState);
     showState();
+}
+
+// A focus proxy would make Tab skip what comes before it.
+void LobbyPage::focusInEvent(QFocusEvent *)
+{
+    m_list->view()->setFocus();
 }
 
 const RoomInfo *LobbyPage::selectedRoom() const

@@ -22,6 +22,9 @@ class LobbyPage : public QWidget
 public:
     explicit LobbyPage(Client &client);
 
+protected:
+    void focusInEvent(QFocusEvent *event) override;
+
 private:
     const RoomInfo *selectedRoom() const;
     void enterSelected(bool spectate);

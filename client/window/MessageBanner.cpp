@@ -15,8 +15,8 @@ MessageBanner::MessageBanner(Client &client) : Banner(u"message"_s)
 
     connect(&client, &Client::requestFailed, this, &MessageBanner::showRefusal);
     connect(&client, &Client::sessionEnded, this, &MessageBanner::showSessionEnd);
-    connect(&client, &Client::connectionFailed, this, [this, &client](const Disconnection &why) {
-        if (client.state() == Client::State::Connected) // A mistyped address or name; the session goes on.
+    connect(&client, &Client::connectionFailed, this, [this](const Disconnection &why) {
+        if (!why.retrying) // Otherwise the status bar shows it, for as long as it lasts.
             showMessage(ui::Tone::Bad, why.text);
     });
     connect(&client, &Client::noticeReceived, this, [this](const QString &text) {

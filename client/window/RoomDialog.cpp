@@ -118,6 +118,7 @@ QSpinBox *RoomDialog::addSeats()
     field->setObjectName("seatCount");
     field->setRange(1, MaxSeats);
     field->setValue(RoomOptions().seats);
+    field->selectAll();
     m_form->addRow(tr("&Seats"), field);
     return field;
 }

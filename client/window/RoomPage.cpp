@@ -46,22 +46,27 @@ RoomPage::RoomPage(Client &client)
       m_seats(makeSeatTable(client, this)), m_seatView(ui::makeView(u"seats"_s, m_seats)),
       m_ready(ui::button(u"ready"_s, {}, this, [this] { toggleReady(); })),
       m_match(ui::button(u"match"_s, {}, this, [this] { startOrEndMatch(); })),
-      m_kick(ui::button(u"kick"_s, tr("&Kick…"), this, [this] { kickSelected(); }))
+      m_kick(ui::button(u"kick"_s, tr("&Kick…"), this, [this] { kickSelected(); })),
+      m_chat(new ChatPanel(client))
 {
     m_phase->setObjectName("phase");
     m_phase->emphasise();
     m_seatView->setSortingEnabled(false);
     m_seatView->setAccessibleName(tr("Seats"));
     QWidget *seats = ui::panel(ui::column({m_seatView, ui::row({m_ready, {m_phase, 1}, m_kick, m_match})}));
-    auto *chat = new ChatPanel(client);
-    setFocusProxy(chat);
-    setLayout(ui::column({makeHeader(), {ui::split(Qt::Vertical, {{seats, 1}, {chat, 1}}), 1}}));
+    setLayout(ui::column({makeHeader(), {ui::split(Qt::Vertical, {{seats, 1}, {m_chat, 1}}), 1}}));
     layout()->setContentsMargins({});
 
     connect(&client, &Client::roomChanged, this, &RoomPage::showRoom);
     connect(m_seats, &ui::LiveTable::refreshed, this, &RoomPage::showControls);
     connect(m_seatView->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &RoomPage::showControls);
+}
+
+// A focus proxy would make Tab skip what comes before it.
+void RoomPage::focusInEvent(QFocusEvent *)
+{
+    m_chat->focusDraft();
 }
 
 QLayout *RoomPage::makeHeader()

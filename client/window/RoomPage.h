@@ -14,6 +14,8 @@ class Label;
 
 namespace muster::window {
 
+class ChatPanel;
+
 /// The room the client is in: its seats, the ready check, the host's controls and the chat.
 class RoomPage : public QWidget
 {
@@ -21,6 +23,9 @@ class RoomPage : public QWidget
 
 public:
     explicit RoomPage(Client &client);
+
+protected:
+    void focusInEvent(QFocusEvent *event) override;
 
 private:
     QLayout *makeHeader();
@@ -41,6 +46,7 @@ private:
     QPushButton *m_ready;
     QPushButton *m_match;
     QPushButton *m_kick;
+    ChatPanel *m_chat;
 };
 
 } // namespace muster::window

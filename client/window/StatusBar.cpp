@@ -58,8 +58,8 @@ StatusBar::StatusBar(Client &client)
 
     connect(&client, &Client::stateChanged, this, &StatusBar::showState);
     connect(&client, &Client::roundTripChanged, this, &StatusBar::showRoundTrip);
-    connect(&client, &Client::connectionFailed, this, &StatusBar::showTrouble);
-    connect(&client, &Client::linkLost, this, &StatusBar::showTrouble);
+    connect(&client, &Client::connectionFailed, this, &StatusBar::noteFailure);
+    connect(&client, &Client::linkLost, this, &StatusBar::noteFailure);
     showState();
 }
 
@@ -69,7 +69,9 @@ void StatusBar::showState()
     m_light->setTone(tone);
     m_state->setText(text);
     m_dropLink->setEnabled(m_client.state() == State::Connected);
-    m_trouble->dismiss();
+    if (m_client.state() == State::Connected || m_client.state() == State::Offline)
+        m_lastFailure.clear();
+    showTrouble();
     showRoundTrip();
 }
 
@@ -80,15 +82,22 @@ void StatusBar::showRoundTrip()
     m_roundTrip->setText(known ? tr("round trip %1").arg(time) : QString());
 }
 
-void StatusBar::showTrouble(const Disconnection &why)
+void StatusBar::noteFailure(const Disconnection &why)
 {
-    if (m_client.state() == State::Resuming)
-        m_trouble->showMessage(
-            ui::Tone::Warning,
-            tr("%1\nReconnecting. Your session is kept, and nothing you send is lost.").arg(why.text));
-    else if (m_client.state() != State::Connected)
-        m_trouble->showMessage(ui::Tone::Bad,
-                               why.retrying ? tr("%1\nTrying again…").arg(why.text) : why.text);
+    if (why.retrying)
+        m_lastFailure = why.text;
+    showTrouble();
+}
+
+void StatusBar::showTrouble()
+{
+    if (m_lastFailure.isEmpty())
+        m_trouble->dismiss();
+    else if (m_client.state() == State::Connecting)
+        m_trouble->showMessage(ui::Tone::Bad, tr("%1. Trying again…").arg(m_lastFailure));
+    else
+        m_trouble->showMessage(ui::Tone::Warning,
+                               tr("%1. Reconnecting; what you send meanwhile waits.").arg(m_lastFailure));
 }
 
 } // namespace muster::window

@@ -27,7 +27,8 @@ signals:
 private:
     void showState();
     void showRoundTrip();
-    void showTrouble(const Disconnection &why);
+    void noteFailure(const Disconnection &why);
+    void showTrouble();
 
     Client &m_client;
     ui::Label *m_light;
@@ -35,6 +36,7 @@ private:
     ui::Label *m_roundTrip;
     QPushButton *m_dropLink;
     ui::Banner *m_trouble;
+    QString m_lastFailure; ///< While the client is trying to get past it.
 };
 
 } // namespace muster::window

@@ -2,6 +2,7 @@
 #include "Driving.h"
 #include "Peer.h"
 #include "TestServer.h"
+#include "util/Text.h"
 #include "widgets/Banner.h"
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
