@@ -1,3 +1,5 @@
+add_subdirectory(ctl)
+
 if(NOT MUSTER_WIDGETS)
     return()
 endif()
