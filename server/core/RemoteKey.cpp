@@ -17,6 +17,8 @@ constexpr std::array<quint8, 16> Ipv6Loopback{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 RemoteKey::RemoteKey(const QHostAddress &address, quint16 port) : m_port(port)
 {
     std::ranges::copy(address.toIPv6Address().c, m_address.begin());
+    if (address.protocol() == QAbstractSocket::IPv4Protocol) // Qt would turn 0.0.0.0 into ::
+        std::ranges::copy(Ipv4Prefix, m_address.begin());
 }
 
 QHostAddress RemoteKey::address() const

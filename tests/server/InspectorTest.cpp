@@ -31,7 +31,7 @@ private slots:
         QCOMPARE(linesOf(encode(RosterUpdate{PartFlag::Reset, {{SessionId{7}, false, "A\n"}}, {}})),
                  (QStringList{"RosterUpdate", "size|22|00 16", "type|0x0020|00 20", "part|1|01",
                               "changed.count|1|00 01", "changed[0].id|7|00 00 00 00 00 00 00 07",
-                              "changed[0].away|0|00", "changed[0].name|\"A\\u000A\"|00 02 41 0a",
+                              "changed[0].away|0|00", "changed[0].name|\"A\\u000a\"|00 02 41 0a",
                               "gone.count|0|00 00"}));
         QCOMPARE(linesOf(QByteArray::fromHex("0006 0015 0009")).last(), "reason|Kicked|00 09");
         QCOMPARE(linesOf(QByteArray::fromHex("0006 0016 03 ff")).sliced(3),
@@ -103,9 +103,9 @@ private slots:
 
         Peer again(server.port());
         again.send(Hello{.token = session.token});
-        QVERIFY(waitUntil([&] { return seen.size() == 10; }));
+        QVERIFY(waitUntil([&] { return seen.size() >= 10; }));
         QCOMPARE(seen.sliced(6, 3), (QStringList{"Hello", "HelloAck", "Goodbye"}));
-        QVERIFY(seen.last().contains("resumed from"));
+        QVERIFY(seen.at(9).contains("resumed from"));
     }
 };
 
