@@ -50,6 +50,7 @@ Terminal::Terminal(const QString &address, const QString &name)
     connect(&m_client, &Client::sessionStarted, this, noteFailure);
     proceedOn(&m_client, &Client::stateChanged);
     proceedOn(&m_client, &Client::allConfirmed);
+    proceedOn(&m_client, &Client::roundTripChanged);
     proceedOn(m_client.roster(), &RosterModel::updated);
     proceedOn(&m_input, &InputLines::changed);
     proceedOn(&m_pause, &QTimer::timeout);
@@ -105,7 +106,8 @@ bool Terminal::has(Needs needs) const
     const bool listed = m_client.roster()->count() > 0;
     if (needs == Needs::Session)
         return listed && m_client.unconfirmedRequests() < MostUnconfirmed;
-    return listed && m_client.state() == Client::State::Connected && m_client.unconfirmedRequests() == 0;
+    // A resume confirms requests before it replays their answers; the link's first Pong follows those.
+    return listed && m_client.roundTripMs() >= 0 && m_client.unconfirmedRequests() == 0;
 }
 
 void Terminal::finish(int exitCode)
