@@ -1,0 +1,47 @@
+#pragma once
+
+#include "admin/Update.h"
+
+#include <algorithm>
+
+// What the tables and the JSON both derive from a server's rows.
+
+namespace muster::ctl {
+
+inline QString stateOf(const admin::Status &status)
+{
+    if (status.listeners.isEmpty())
+        return QStringLiteral("stopped");
+    return status.draining ? QStringLiteral("draining") : QStringLiteral("running");
+}
+
+inline QString stateOf(const admin::SessionRow &session)
+{
+    static const QStringList names{"plain", "connected", "away"};
+    return names.value(int(session.state));
+}
+
+inline QString stateOf(const admin::RoomRow &room)
+{
+    return room.flags.testFlag(RoomFlag::Playing) ? QStringLiteral("playing") : QStringLiteral("waiting");
+}
+
+inline qint64 spectatorsIn(const admin::RoomRow &room)
+{
+    return std::ranges::count(room.members, SpectatorSeat, &admin::MemberRow::seat);
+}
+
+inline qint64 playersIn(const admin::RoomRow &room)
+{
+    return room.members.size() - spectatorsIn(room);
+}
+
+template <typename Row>
+QList<Row> sortedById(const admin::Changes<Row> &everything)
+{
+    QList<Row> rows = everything.changed;
+    std::ranges::sort(rows, {}, &Row::id);
+    return rows;
+}
+
+} // namespace muster::ctl

@@ -1,0 +1,125 @@
+#include "Json.h"
+
+#include "Facts.h"
+#include "util/Endpoint.h"
+#include "util/Text.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace muster::ctl {
+namespace {
+
+QJsonValue orNull(bool known, const QJsonValue &value)
+{
+    return known ? value : QJsonValue();
+}
+
+QJsonObject toJson(const admin::Totals &totals)
+{
+    return {{"sessions", totals.sessions},     {"resumes", totals.resumes}, {"packetsIn", totals.packetsIn},
+            {"packetsOut", totals.packetsOut}, {"bytesIn", totals.bytesIn}, {"bytesOut", totals.bytesOut}};
+}
+
+QJsonObject toJson(const admin::LoopTime &loop)
+{
+    return {{"turns", loop.turns}, {"busyUs", loop.busyUs}, {"longestUs", loop.longestUs}};
+}
+
+QJsonObject toJson(const QList<admin::CloseCount> &closes)
+{
+    QJsonObject counts;
+    for (const admin::CloseCount &close : closes)
+        counts.insert(nameOf(close.reason), close.count);
+    return counts;
+}
+
+QJsonObject toJson(const admin::SessionRow &session, qint64 nowMs)
+{
+    const Result<Endpoint> peer = Endpoint::parse(session.address);
+    return {{"id", qint64(session.id)},
+            {"name", session.name},
+            {"address", peer ? QJsonValue(peer->host) : QJsonValue()},
+            {"port", peer ? QJsonValue(peer->port) : QJsonValue()},
+            {"state", stateOf(session)},
+            {"room", orNull(session.room != RoomId{}, qint64(session.room))},
+            {"ageMs", nowMs - session.startedAtMs},
+            {"idleMs", nowMs - session.lastHeardAtMs},
+            {"roundTripUs", orNull(session.roundTripUs >= 0, session.roundTripUs)},
+            {"bytesIn", session.bytesIn},
+            {"bytesOut", session.bytesOut},
+            {"backlogBytes", session.backlog}};
+}
+
+QJsonObject toJson(const admin::MemberRow &member)
+{
+    return {{"id", qint64(member.id)},
+            {"name", member.name},
+            {"seat", orNull(member.seat != SpectatorSeat, member.seat)},
+            {"host", member.flags.testFlag(MemberFlag::Host)},
+            {"ready", member.flags.testFlag(MemberFlag::Ready)},
+            {"away", member.flags.testFlag(MemberFlag::Away)}};
+}
+
+QJsonObject toJson(const admin::RoomRow &room)
+{
+    QJsonArray members;
+    for (const admin::MemberRow &member : room.members)
+        members.append(toJson(member));
+    return {{"id", qint64(room.id)},
+            {"name", room.name},
+            {"mode", room.mode},
+            {"state", stateOf(room)},
+            {"match", qint64(room.match)},
+            {"seats", room.seats},
+            {"players", playersIn(room)},
+            {"private", room.flags.testFlag(RoomFlag::Private)},
+            {"hasPassword", room.flags.testFlag(RoomFlag::HasPassword)},
+            {"lateJoin", room.flags.testFlag(RoomFlag::LateJoin)},
+            {"members", members}};
+}
+
+} // namespace
+
+QJsonDocument statusJson(const admin::Status &status)
+{
+    return QJsonDocument(QJsonObject{{"state", stateOf(status)},
+                                     {"version", status.version},
+                                     {"listeners", QJsonArray::fromStringList(status.listeners)},
+                                     {"uptimeMs", status.uptimeMs},
+                                     {"drainLeftMs", orNull(status.draining, status.drainLeftMs)},
+                                     {"connections", status.connections},
+                                     {"sessions", status.sessions},
+                                     {"awaySessions", status.awaySessions},
+                                     {"maxSessions", status.maxSessions},
+                                     {"rooms", status.rooms},
+                                     {"matches", status.matches},
+                                     {"bans", status.bans},
+                                     {"backlogBytes", status.backlog},
+                                     {"totals", toJson(status.totals)},
+                                     {"loop", toJson(status.loop)},
+                                     {"closes", toJson(status.closes)}});
+}
+
+QJsonDocument sessionsJson(const admin::Update &update)
+{
+    QJsonArray sessions;
+    for (const admin::SessionRow &session : sortedById(update.sessions))
+        sessions.append(toJson(session, update.status.uptimeMs));
+    return QJsonDocument(sessions);
+}
+
+QJsonDocument roomsJson(const admin::Update &update)
+{
+    QJsonArray rooms;
+    for (const admin::RoomRow &room : sortedById(update.rooms))
+        rooms.append(toJson(room));
+    return QJsonDocument(rooms);
+}
+
+QJsonDocument bansJson(const admin::Update &update)
+{
+    return QJsonDocument(QJsonArray::fromStringList(update.bans.value_or(QStringList())));
+}
+
+} // namespace muster::ctl

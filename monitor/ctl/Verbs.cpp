@@ -1,0 +1,244 @@
+#include "Verbs.h"
+
+#include "Ask.h"
+#include "Json.h"
+#include "Mint.h"
+#include "Tables.h"
+#include "TargetOptions.h"
+#include "cli/Files.h"
+#include "util/Text.h"
+#include "util/Units.h"
+
+#include <QJsonObject>
+
+#include <limits>
+
+namespace muster::ctl {
+namespace {
+
+using namespace Qt::StringLiterals;
+using cli::CommandLine;
+using Outcome = admin::Answer::Outcome;
+
+constexpr int ExitNotFound = 3;
+constexpr int ExitServerFailed = 4;
+constexpr int ExitNotServing = 5;
+
+/// A verb's surroundings: the options, and the words after it joined by spaces.
+struct Call {
+    const CommandLine &options;
+    QString verb;
+    QString argument;
+
+    remote::Target target() const { return remote::targetOrExit(options); }
+    bool wantsJson() const { return options.isSet(u"json"_s); }
+
+    template <typename T>
+    T argumentOrExit(Result<T> parsed) const
+    {
+        if (!parsed)
+            CommandLine::exitWithUsageError(u"%1: %2"_s.arg(verb, parsed.problem()));
+        return *parsed;
+    }
+};
+
+int fail(const QString &problem, int exitCode = cli::ExitFailure)
+{
+    cli::printProblem(problem);
+    return exitCode;
+}
+
+// printable() writes \uXXXX, which in JSON means the same character.
+void print(const QJsonDocument &json)
+{
+    cli::printLine(printable(QString::fromUtf8(json.toJson(QJsonDocument::Compact))));
+}
+
+void print(const QStringList &lines)
+{
+    for (const QString &line : lines)
+        cli::printLine(printable(line));
+}
+
+int succeed(const Call &call, const QString &key, const QString &text)
+{
+    call.wantsJson() ? print(QJsonDocument(QJsonObject{{key, text}})) : print(QStringList{text});
+    return 0;
+}
+
+int order(const Call &call, const admin::Command &command)
+{
+    const admin::Answer answer = execute(call.target(), command);
+    switch (answer.outcome) {
+    case Outcome::Done:
+        return succeed(call, u"message"_s, answer.text);
+    case Outcome::Unreachable:
+        return fail(answer.text);
+    case Outcome::Invalid:
+        return fail(answer.text, cli::ExitUsage);
+    case Outcome::NotFound:
+        return fail(answer.text, ExitNotFound);
+    default:
+        return fail(answer.text, ExitServerFailed);
+    }
+}
+
+int status(const Call &call)
+{
+    const Result<admin::Status> status = askStatus(call.target());
+    if (!status)
+        return fail(status.problem());
+    call.wantsJson() ? print(statusJson(*status)) : print(statusTable(*status));
+    const bool turnsPlayersAway = status->draining || status->sessions >= status->maxSessions;
+    const bool unready = call.options.isSet(u"ready"_s) && turnsPlayersAway;
+    return status->listeners.isEmpty() || unready ? ExitNotServing : 0;
+}
+
+template <auto AsTable, auto AsJson>
+int list(const Call &call)
+{
+    const Result<admin::Update> everything = askEverything(call.target());
+    if (!everything)
+        return fail(everything.problem());
+    call.wantsJson() ? print(AsJson(*everything)) : print(AsTable(*everything));
+    return 0;
+}
+
+template <typename Command>
+int orderWithText(const Call &call)
+{
+    return order(call, Command{call.argument});
+}
+
+int kick(const Call &call)
+{
+    const qint64 id = call.argumentOrExit(parseCount(call.argument, 1, std::numeric_limits<qint64>::max()));
+    return order(call, admin::Kick{SessionId(id)});
+}
+
+int drain(const Call &call)
+{
+    if (call.options.positionalArguments().size() == 1)
+        return order(call, admin::Drain{});
+    const Duration within = call.argumentOrExit(parseDuration(call.argument, 1ms, 168h));
+    return order(call, admin::Drain{quint32(toMilliseconds(within))});
+}
+
+int ticket(const Call &call)
+{
+    const CommandLine &options = call.options;
+    if (!options.isSet(u"secret-file"_s))
+        CommandLine::exitWithUsageError(u"ticket needs --secret-file, the server's --ticket-secret-file."_s);
+    const Duration lifetime =
+        CommandLine::valueOrExit(u"valid-for"_s, parseDuration(options.value(u"valid-for"_s), 1s, 8760h));
+    const Result<QByteArray> secret = cli::readSecretFile(options.value(u"secret-file"_s));
+    if (!secret)
+        return fail(secret.problem());
+    const Result<QString> minted = tickets::mint(*secret, call.argument, options.value(u"name"_s), lifetime);
+    return minted ? succeed(call, u"ticket"_s, *minted) : fail(minted.problem());
+}
+
+struct Verb {
+    QString name;
+    QString argument; ///< `[X]` may be left out, and `X...` may be several words.
+    QString help;
+    int (*run)(const Call &);
+    QList<QCommandLineOption> options;
+
+    bool needsArgument() const { return !argument.isEmpty() && !argument.startsWith(u'['); }
+    qsizetype maxWords() const
+    {
+        return argument.endsWith(u"...") ? admin::MaxNoticeBytes : !argument.isEmpty();
+    }
+};
+
+const QList<Verb> &verbs()
+{
+    static const QList<Verb> all{
+        {"status",
+         "",
+         "Show the server's state and counts; a health check.",
+         status,
+         {{"ready", "For status: also fail while the server is draining or full."}}},
+        {"sessions", "", "List the sessions.", list<sessionsTable, sessionsJson>},
+        {"rooms", "", "List the rooms.", list<roomsTable, roomsJson>},
+        {"bans", "", "List the bans.", list<bansTable, bansJson>},
+        {"kick", "ID", "End a session.", kick},
+        {"ban", "ADDRESS", "End and refuse sessions from an address or CIDR range.",
+         orderWithText<admin::Ban>},
+        {"unban", "ADDRESS", "Lift a ban.", orderWithText<admin::Unban>},
+        {"notice", "TEXT...", "Send a line to every player.", orderWithText<admin::Notice>},
+        {"drain", "[DURATION]", "Exit after the last match, or after DURATION.", drain},
+        {"ticket",
+         "SUBJECT",
+         "Print a login ticket. Needs no server.",
+         ticket,
+         {{"secret-file", "For ticket: the HS256 secret.", "FILE"},
+          {"name", "For ticket: the player's name.", "NAME"},
+          {"valid-for", "For ticket: its lifetime. Default: 1h.", "DURATION", "1h"}}},
+    };
+    return all;
+}
+
+const Verb &verbOrExit(const QStringList &words)
+{
+    QStringList names;
+    for (const Verb &verb : verbs()) {
+        if (verb.name == words.value(0))
+            return verb;
+        names.append(verb.name);
+    }
+    const QString problem = words.isEmpty() ? u"No verb"_s : u"Unknown verb "_s + inQuotes(words.first());
+    CommandLine::exitWithUsageError(u"%1; choose from %2."_s.arg(problem, names.join(u", ")));
+}
+
+void checkArguments(const Verb &verb, const QStringList &arguments)
+{
+    if (arguments.isEmpty() && verb.needsArgument())
+        CommandLine::exitWithUsageError(u"Write %1 %2"_s.arg(verb.name, verb.argument));
+    if (arguments.size() > verb.maxWords())
+        CommandLine::exitWithUsageError(
+            u"Unexpected argument %1."_s.arg(inQuotes(arguments[verb.maxWords()])));
+}
+
+void checkOptions(const Verb &chosen, const CommandLine &commandLine)
+{
+    for (const Verb &verb : verbs()) {
+        for (const QCommandLineOption &option : verb.options) {
+            if (&verb != &chosen && commandLine.isSet(option))
+                CommandLine::exitWithUsageError(
+                    u"--%1 is only for %2."_s.arg(option.names().first(), verb.name));
+        }
+    }
+}
+
+} // namespace
+
+QString describeVerbs()
+{
+    QString text = u"Verbs:\n"_s;
+    for (const Verb &verb : verbs())
+        text += u"  %1%2\n"_s.arg((verb.name + u' ' + verb.argument).leftJustified(18), verb.help);
+    return text
+           + u"\nExit codes: 0 done, 1 cannot attach, 2 bad usage, 3 no such session or ban,\n"
+             "4 the server could not do it, 5 the server takes no players."_s;
+}
+
+void addVerbOptions(CommandLine &commandLine)
+{
+    commandLine.addPositionalArgument(u"verb"_s, u"One of the verbs above."_s, u"VERB [ARGUMENT]"_s);
+    commandLine.addOption({u"json"_s, u"Print one line of JSON."_s});
+    for (const Verb &verb : verbs())
+        commandLine.addOptions(verb.options);
+}
+
+int runVerb(const CommandLine &commandLine)
+{
+    const Verb &verb = verbOrExit(commandLine.positionalArguments());
+    const QStringList arguments = commandLine.positionalArguments().mid(1);
+    checkArguments(verb, arguments);
+    checkOptions(verb, commandLine);
+    return verb.run({commandLine, verb.name, arguments.join(u' ')});
+}
+
+} // namespace muster::ctl
