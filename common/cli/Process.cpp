@@ -6,7 +6,10 @@
 #include <limits>
 
 #ifdef Q_OS_UNIX
+#include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 namespace muster::cli {
@@ -32,6 +35,18 @@ qint64 raiseDescriptorLimit()
         std::min<rlim_t>(setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur, Plenty));
 #else
     return Plenty;
+#endif
+}
+
+void tolerateClosedStreams()
+{
+#ifdef Q_OS_UNIX
+    std::signal(SIGPIPE, SIG_IGN);
+    // Otherwise a socket could be given the free number, and be sent the log.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) == -1)
+            ::open("/dev/null", O_RDWR);
+    }
 #endif
 }
 

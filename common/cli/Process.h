@@ -10,4 +10,8 @@ bool hasDisplay();
 /// Raises the limit on open descriptors as far as this user may, and returns it.
 qint64 raiseDescriptorLimit();
 
+/// Makes it harmless that a standard stream was closed at the start, or loses its reader later. Call it
+/// before anything is opened.
+void tolerateClosedStreams();
+
 } // namespace muster::cli

@@ -1,8 +1,20 @@
-muster_library(muster_server_options
-    SOURCES Options.cpp Settings.cpp
-    PUBLIC muster_server muster_cli)
+muster_library(muster_server_app
+    SOURCES
+        Binding.cpp
+        ConfigFile.cpp
+        Exposure.cpp
+        Log.cpp
+        Options.cpp
+        SampleConfig.cpp
+        Service.cpp
+        Settings.cpp
+        TicketFiles.cpp
+    PUBLIC muster_admin_server muster_cli muster_metrics muster_server
+    PRIVATE muster_tickets)
+muster_optional(muster_server_app CONFIG
+    FEATURE "configuration files" PACKAGE libtomlplusplus-dev PKG_CONFIG tomlplusplus)
 
-muster_program(muster-server SOURCES main.cpp LINK muster_server_options)
+muster_program(muster-server SOURCES main.cpp LINK muster_server_app)
 if(TARGET muster_monitor)
     target_link_libraries(muster-server PRIVATE muster_monitor)
     target_compile_definitions(muster-server PRIVATE MUSTER_HAS_MONITOR)

@@ -1,125 +1,89 @@
 #include "Settings.h"
 
-#include "util/Units.h"
-
-#include <QRegularExpression>
+#include "Target.h"
 
 namespace muster {
 namespace {
 
-using namespace Qt::StringLiterals;
+using namespace binding;
 
 constexpr qint64 Billion = 1'000'000'000;
 constexpr qint64 KiB = 1024;
 constexpr qint64 GiB = KiB * KiB * KiB;
 
-/// What a kind of value adds to a setting's name and help.
-struct Binding {
-    QString valueName;
-    QString defaultText;
-    decltype(Setting::apply) apply;
-    Setting::Shape shape = Setting::Shape::Value;
-};
-
-template <typename Parse, typename Store>
-decltype(Setting::apply) parsing(Parse parse, Store store)
+QList<Setting> listening(Options &options)
 {
-    return [=](const QString &text) -> std::optional<Failure> {
-        const auto parsed = parse(text);
-        if (!parsed)
-            return Failure{parsed.problem()};
-        store(*parsed);
-        return std::nullopt;
+    TransportSettings &transport = options.server.transport;
+    return {
+        {"host", host(options.address.host), "The address to listen on; 0.0.0.0 is every IPv4 address."},
+        {"port", port(options.address.port), "The port to listen on; 0 picks one."},
+        {"listen", list(options.listen, &Endpoint::parse, "URL"),
+         "A tcp://, tls://, ws:// or wss:// URL to listen at, in place of host and port."},
+        {"tls-cert", file(transport.certificateFile), "The certificate chain for tls:// and wss://, as PEM."},
+        {"tls-key", file(transport.keyFile),
+         "The certificate's private key, as PEM. SIGHUP reads both again."},
+        {"allow-origin", list(transport.allowedOrigins, parseOrigin, "ORIGIN"),
+         "A web origin whose pages may connect, such as https://game.example, or * for all. With none, only "
+         "pages on localhost may."},
+        {"trusted-proxy", list(transport.trustedProxies, &AddressRange::parse, "ADDRESS"),
+         "A reverse proxy, or a CIDR range of them, whose X-Forwarded-For is believed on ws:// and wss://."},
     };
 }
 
-template <typename Target, typename Parse>
-decltype(Setting::apply) assigning(Target &target, Parse parse)
+QList<Setting> admission(Options &options)
 {
-    return parsing(parse, [&target](const auto &value) { target = Target(value); });
+    return {
+        {"ticket-secret-file", file(options.ticketSecretFile),
+         "Require tickets signed with this HS256 secret."},
+        {"ticket-key-file", file(options.ticketKeyFile),
+         "Require tickets that this PEM public key verifies, as RS256 or ES256."},
+        {"bans", file(options.server.bansFile), "Keep bans in this file. SIGHUP reads it again."},
+    };
 }
 
-Binding flag(bool &target)
+QList<Setting> limiting(Limits &limits)
 {
-    return {{},
-            {},
-            assigning(target, [](const QString &text) { return Result(text == u"true"); }),
-            Setting::Shape::Flag};
+    return {
+        {"max-sessions", count(limits.maxSessions, 1, Billion),
+         "Connected sessions; as many again may be away."},
+        {"max-per-address", count(limits.maxPerAddress, 1, Billion),
+         "Connected sessions from one IPv4 address or IPv6 /64. Loopback is exempt."},
+        {"max-packet", size(limits.maxPacket, KiB, 65535), "The largest packet a client may send."},
+        {"max-backlog", size(limits.maxBacklog, 64 * KiB, 1024 * GiB),
+         "Bytes one session may leave unread or unacknowledged."},
+        {"max-total-backlog", size(limits.maxTotalBacklog, 64 * KiB, 1024 * GiB),
+         "The same for all sessions together; past it the largest ends."},
+        {"max-rate", count(limits.maxRate, 0, Billion),
+         "Packets a second from one session, in bursts of ten seconds' worth; 0 is off."},
+        {"max-bandwidth", size(limits.maxBandwidth, 0, 2 * GiB),
+         "Bytes a second from one session, in bursts of two seconds' worth; 0 is off."},
+        {"idle-timeout", duration(limits.idleTimeout, 100ms, 24h), "How long a link may be silent."},
+        {"resume-window", duration(limits.resumeWindow, 0s, 24h),
+         "How long a session waits for its client after a lost link."},
+    };
 }
 
-template <typename Integer>
-Binding count(Integer &target, qint64 min, qint64 max)
+QList<Setting> operating(Options &options)
 {
-    return {u"N"_s, QString::number(target),
-            assigning(target, [=](const QString &text) { return parseCount(text, min, max); })};
-}
-
-Binding size(qint64 &target, qint64 min, qint64 max)
-{
-    return {u"SIZE"_s, formatSize(target),
-            assigning(target, [=](const QString &text) { return parseSize(text, min, max); })};
-}
-
-Binding duration(Duration &target, Duration min, Duration max)
-{
-    return {u"TIME"_s, formatDuration(target),
-            assigning(target, [=](const QString &text) { return parseDuration(text, min, max); })};
-}
-
-Binding endpoints(QList<Endpoint> &target)
-{
-    return {u"URL"_s,
-            {},
-            parsing(&Endpoint::parse, [&target](const Endpoint &each) { target.append(each); }),
-            Setting::Shape::List};
-}
-
-Result<QString> parseHost(const QString &text)
-{
-    const Result<Endpoint> endpoint = Endpoint::parse(text);
-    if (!endpoint)
-        return Failure{endpoint.problem()};
-    static const QRegularExpression moreThanAHost(uR"(://|\]:|^[^:]*:[^:]*$|^\s*[0-9]+\s*$)"_s);
-    if (text.contains(moreThanAHost))
-        return Failure{u"it takes a name or an address alone; use port or listen for the rest"_s};
-    return endpoint->host;
+    return {
+        {"admin-listen", one(options.admin.listen, remote::parseAdminUrl, {.valueName = "URL"}),
+         "Let monitors and muster-ctl attach at this tls:// URL, or at a tcp:// URL on loopback."},
+        {"admin-token-file", file(options.admin.tokenFile), "The token that admin-listen asks for."},
+        {"metrics-port", port(options.metricsPort), "Serve Prometheus metrics at /metrics on this port."},
+        {"metrics-host", host(options.metricsHost), "The address to serve metrics on."},
+        {"drain-timeout", duration(options.server.drainTimeout, 0s, 24h),
+         "How long a drain waits for matches to end."},
+        {"headless", flag(options.headless), "Open no monitor window. Implied without a display."},
+        {"portable", flag(options.server.portable), "Use Qt's own event loop and sockets in place of epoll."},
+        {"quiet", flag(options.quiet), "Log no joins and leaves."},
+    };
 }
 
 } // namespace
 
 QList<Setting> settingsFor(Options &options)
 {
-    QList<Setting> settings;
-    const auto add = [&](const char *name, const Binding &value, const char *help) {
-        settings.append({name, value.valueName, help, value.shape, value.defaultText, value.apply});
-    };
-    Limits &limits = options.server.limits;
-
-    add("headless", flag(options.headless), "Open no monitor window. Implied without a display.");
-    add("host", {u"HOST"_s, options.address.host, assigning(options.address.host, parseHost)},
-        "The address to listen on; 0.0.0.0 is every IPv4 address.");
-    add("port", count(options.address.port, 0, 65535), "The port to listen on; 0 picks one.");
-    add("listen", endpoints(options.listen),
-        "Listen at this tcp:// URL in place of host and port. Repeatable.");
-    add("max-sessions", count(limits.maxSessions, 1, Billion),
-        "Connected sessions; as many again may be away.");
-    add("max-per-address", count(limits.maxPerAddress, 1, Billion),
-        "Connected sessions from one IPv4 address or IPv6 /64. Loopback is exempt.");
-    add("max-packet", size(limits.maxPacket, KiB, 65535), "The largest packet a client may send.");
-    add("max-backlog", size(limits.maxBacklog, 64 * KiB, 1024 * GiB),
-        "Bytes one session may leave unread or unacknowledged.");
-    add("max-total-backlog", size(limits.maxTotalBacklog, 64 * KiB, 1024 * GiB),
-        "The same for all sessions together; past it the largest ends.");
-    add("max-rate", count(limits.maxRate, 0, Billion),
-        "Packets a second from one session, in bursts of ten seconds' worth; 0 is off.");
-    add("max-bandwidth", size(limits.maxBandwidth, 0, 2 * GiB),
-        "Bytes a second from one session, in bursts of two seconds' worth; 0 is off.");
-    add("idle-timeout", duration(limits.idleTimeout, 100ms, 24h), "How long a link may be silent.");
-    add("resume-window", duration(limits.resumeWindow, 0s, 24h),
-        "How long a session waits for its client after a lost link.");
-    add("portable", flag(options.server.portable), "Use Qt's own event loop and sockets in place of epoll.");
-    add("quiet", flag(options.quiet), "Log no joins and leaves.");
-    return settings;
+    return listening(options) + admission(options) + limiting(options.server.limits) + operating(options);
 }
 
 } // namespace muster

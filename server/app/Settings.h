@@ -1,9 +1,8 @@
 #pragma once
 
+#include "AdminSettings.h"
+#include "Binding.h"
 #include "ServerSettings.h"
-
-#include <functional>
-#include <optional>
 
 namespace muster {
 
@@ -12,21 +11,20 @@ struct Options {
     ServerSettings server;
     Endpoint address; ///< Where to listen unless `listen` says.
     QList<Endpoint> listen;
+    QString ticketSecretFile;
+    QString ticketKeyFile;
+    AdminSettings admin;
+    QString metricsHost = Endpoint().host;
+    std::optional<quint16> metricsPort;
     bool headless = false;
     bool quiet = false;
 };
 
-/// One setting, declared once: its option, its help, its validation and where it goes.
+/// One setting, declared once: its option and key, its validation, where it goes, and its help.
 struct Setting {
-    enum class Shape { Flag, Value, List };
-
     QString name;
-    QString valueName;
+    Binding value;
     QString help;
-    Shape shape = Shape::Value;
-    QString defaultText;
-    /// Stores one value (`true` or `false` for a flag), or says what is wrong with it.
-    std::function<std::optional<Failure>(const QString &)> apply;
 };
 
 /// The settings, each writing into `options`, whose present values become the stated defaults.

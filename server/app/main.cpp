@@ -1,6 +1,8 @@
 #include "LocalAdmin.h"
+#include "Log.h"
 #include "Options.h"
-#include "Server.h"
+#include "Service.h"
+#include "TicketFiles.h"
 #include "cli/CommandLine.h"
 #include "cli/Process.h"
 #include "cli/SignalWatcher.h"
@@ -12,27 +14,17 @@
 #endif
 
 #include <QCoreApplication>
-#include <QLoggingCategory>
 
 using namespace muster;
 
 namespace {
 
-Q_LOGGING_CATEGORY(lcServer, "muster.server", QtInfoMsg)
-
-void setUpLogging(bool quiet)
+void claimDescriptors(Options &options)
 {
-    qSetMessagePattern(
-        "%{time yyyy-MM-ddTHH:mm:ss.zzz} %{type} %{if-category}%{category}: %{endif}%{message}");
-    if (quiet)
-        QLoggingCategory::setFilterRules("muster.session.info=false");
-}
-
-void claimDescriptors(Limits &limits)
-{
+    const Limits &limits = options.server.limits;
     const qint64 wanted = limits.maxSessions;
     const qint64 descriptors = cli::raiseDescriptorLimit();
-    fitToDescriptors(limits, descriptors);
+    fitToDescriptors(options, descriptors);
     if (limits.maxSessions < wanted) {
         qCWarning(lcServer,
                   "max-sessions is lowered from %lld to %lld: the limit on open files is %lld (ulimit -Hn)",
@@ -50,29 +42,20 @@ std::unique_ptr<QCoreApplication> makeApplication(Options &options, int &argc, c
     return std::make_unique<QCoreApplication>(argc, argv);
 }
 
-} // namespace
-
-int main(int argc, char **argv)
+int failToStart(const QString &problem)
 {
-    Options options = readOptions(argc, argv);
-    setUpLogging(options.quiet);
-    claimDescriptors(options.server.limits);
-    const std::unique_ptr<QCoreApplication> application = makeApplication(options, argc, argv);
+    cli::printProblem(problem);
+    return cli::ExitFailure;
+}
 
-    const cli::SignalWatcher signalWatcher;
-    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });
-
-    Server server(options.server);
-    QObject::connect(&server, &Server::listening, [](const QStringList &urls) {
-        for (const QString &url : urls)
-            cli::printLine("listening on " + url);
-    });
+/// With a window, a server that could not start stays to show why, and can be started from there.
+int serve(Server &server, [[maybe_unused]] bool headless)
+{
     const Result<QStringList> started = server.start();
     if (!started)
         cli::printProblem(started.problem());
-
 #ifdef MUSTER_HAS_MONITOR
-    if (!options.headless) {
+    if (!headless) {
         LocalAdmin admin(server);
         monitor::MonitorWindow window(admin);
         window.show();
@@ -80,4 +63,35 @@ int main(int argc, char **argv)
     }
 #endif
     return started ? QCoreApplication::exec() : cli::ExitFailure;
+}
+
+int run(const Options &options)
+{
+    const auto finish = [] { QCoreApplication::exit(); };
+    cli::SignalWatcher signalWatcher;
+    signalWatcher.watchHangUp();
+    Service service(options);
+    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, &service, finish);
+    QObject::connect(&signalWatcher, &cli::SignalWatcher::reloadRequested, &service, &Service::reload);
+    QObject::connect(&service.server(), &Server::drained, &service, finish);
+    if (const std::optional<Failure> failure = service.openOperatorPorts())
+        return failToStart(failure->text);
+    return serve(service.server(), options.headless);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    cli::tolerateClosedStreams();
+    Options options = readOptions(argc, argv);
+    const Log log(options.quiet);
+    const std::unique_ptr<QCoreApplication> application = makeApplication(options, argc, argv);
+
+    const Result<TicketCheck> checkTicket = loadTicketCheck(options);
+    if (!checkTicket)
+        return failToStart(checkTicket.problem());
+    options.server.checkTicket = *checkTicket;
+    claimDescriptors(options);
+    return run(options);
 }

@@ -1,6 +1,8 @@
 #include "Peer.h"
 #include "ServerProcess.h"
 
+#include <QRegularExpression>
+
 #include <csignal>
 #include <span>
 #include <sys/resource.h>
@@ -20,7 +22,7 @@ private slots:
             ServerProcess server;
             Peer peer(server.port());
             peer.hello("Ann");
-            ::kill(pid_t(server.processId()), signal);
+            server.sendSignal(signal);
             QCOMPARE(peer.await<Goodbye>().reason, CloseReason::Shutdown);
             QTRY_COMPARE(server.state(), QProcess::NotRunning);
             QCOMPARE(server.exitStatus(), QProcess::NormalExit);
@@ -66,19 +68,23 @@ private slots:
     {
         QFETCH(QStringList, options);
         ServerProcess server(options, [] {
-            const rlimit few{128, 128};
+            const rlimit few{160, 160};
             ::setrlimit(RLIMIT_NOFILE, &few);
         });
+        const QRegularExpression lowered(R"(max-sessions is lowered from 50000 to (\d+))");
+        QTRY_VERIFY(server.log().contains(lowered));
+        const int places = lowered.match(server.log()).captured(1).toInt();
+        QVERIFY(places > 40);
+
         std::vector<std::unique_ptr<Peer>> peers(300);
         for (auto &peer : peers)
             peer = std::make_unique<Peer>(server.port());
-        for (const auto &peer : std::span(peers).subspan(56))
+        for (const auto &peer : std::span(peers).subspan(places))
             QCOMPARE(peer->await<Goodbye>().reason, CloseReason::ServerFull);
-        QCOMPARE(peers[55]->hello().version, 2);
-        QVERIFY(server.log().contains("max-sessions is lowered from 50000 to 56"));
+        QCOMPARE(peers[places - 1]->hello().version, 2);
 
         peers.clear();
-        QTRY_VERIFY(server.log().count(" left: ") >= 55);
+        QTRY_VERIFY(server.log().count(" left: ") >= places - 1);
         QCOMPARE(Peer(server.port()).hello().version, 2);
     }
 };

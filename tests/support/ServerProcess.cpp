@@ -2,6 +2,8 @@
 
 #include <QUrl>
 
+#include <csignal>
+
 namespace muster::test {
 
 QString programPath(const QString &name)
@@ -14,9 +16,7 @@ ServerProcess::ServerProcess(const QStringList &options, const std::function<voi
     if (prepare)
         setChildProcessModifier(prepare);
     start(programPath("muster-server"), QStringList{"--headless", "--port", "0"} + options);
-    while (!canReadLine() && waitForReadyRead()) {
-    }
-    m_url = QString::fromUtf8(readLine()).section("listening on ", 1).trimmed();
+    m_url = nextUrl("listening");
 }
 
 ServerProcess::~ServerProcess()
@@ -28,6 +28,25 @@ ServerProcess::~ServerProcess()
 quint16 ServerProcess::port() const
 {
     return quint16(QUrl(m_url).port(0));
+}
+
+QString ServerProcess::nextUrl(const QString &what)
+{
+    const QString prefix = what + " on ";
+    while (canReadLine() || waitForReadyRead()) {
+        const QString line = canReadLine() ? QString::fromUtf8(readLine()) : QString();
+        if (line.startsWith(prefix))
+            return line.sliced(prefix.size()).trimmed();
+    }
+    return {};
+}
+
+void ServerProcess::sendSignal([[maybe_unused]] int number)
+{
+#ifdef Q_OS_UNIX
+    if (state() == Running)
+        ::kill(pid_t(processId()), number);
+#endif
 }
 
 QString ServerProcess::log()

@@ -19,6 +19,11 @@ public:
     QString url() const { return m_url; }
     quint16 port() const;
 
+    /// Waits for the next line `WHAT on URL`. They come in the order listening, admin, metrics.
+    QString nextUrl(const QString &what);
+
+    void sendSignal(int number);
+
     /// All that it has written to standard error.
     QString log();
 

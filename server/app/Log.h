@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QLoggingCategory>
+
+namespace muster {
+
+Q_DECLARE_LOGGING_CATEGORY(lcServer)
+
+/// While this exists, each of Qt's messages becomes one line on standard error, written by a thread of its
+/// own. Logging never waits: lines that a stalled reader leaves no room for are dropped and counted.
+class Log
+{
+public:
+    explicit Log(bool quiet);
+
+    /// Waits a second at most for the last lines to be taken.
+    ~Log();
+
+    Q_DISABLE_COPY_MOVE(Log)
+};
+
+} // namespace muster
