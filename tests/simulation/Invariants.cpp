@@ -1,0 +1,139 @@
+#include "Invariants.h"
+
+#include "util/Text.h"
+
+namespace muster::simulation {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+QString flawOf(const Room &room, const CoreState &server)
+{
+    std::set<quint16> seats;
+    int hosts = 0;
+    bool anyConnected = false;
+    for (const Member &member : room.members()) {
+        const auto session = server.sessions.all().find(member.id);
+        if (session == server.sessions.all().end() || session->second.isAway() != member.away)
+            return u"has a member whose session says otherwise"_s;
+        if (member.isPlayer() && (member.seat >= room.entry().seats || !seats.insert(member.seat).second))
+            return u"is over-full"_s;
+        const bool canHost = member.isPlayer() && !member.away;
+        anyConnected = anyConnected || canHost;
+        hosts += canHost && room.flagsOf(member).testFlag(MemberFlag::Host) ? 1 : 0;
+    }
+    if (seats.empty() || seats.size() != room.players())
+        return u"is empty, or miscounts its players"_s;
+    return hosts == int(anyConnected) ? QString() : u"has %1 hosts"_s.arg(hosts);
+}
+
+auto rowsOf(const auto *model)
+{
+    std::map<quint64, decltype(model->at(0))> rows;
+    for (int row = 0; row < model->count(); ++row)
+        rows.emplace(model->at(row).id, model->at(row));
+    return rows;
+}
+
+RoomInfo listingOf(const Room &room)
+{
+    const wire::RoomEntry entry = room.entry();
+    return {.id = quint32(entry.id),
+            .name = entry.name,
+            .mode = entry.mode,
+            .players = entry.players,
+            .seats = entry.seats,
+            .isPrivate = entry.flags.testFlag(RoomFlag::Private),
+            .lateJoin = entry.flags.testFlag(RoomFlag::LateJoin),
+            .hasPassword = entry.flags.testFlag(RoomFlag::HasPassword),
+            .playing = entry.flags.testFlag(RoomFlag::Playing)};
+}
+
+bool agrees(const QVariantMap &seen, const Properties &properties)
+{
+    QVariantMap held;
+    for (auto entry = properties.values().begin(); entry != properties.values().end(); ++entry)
+        held.insert(entry.key(), entry.value());
+    return seen == held;
+}
+
+bool seesRoom(const Client &client, const Room &room)
+{
+    RoomInfo expected = listingOf(room);
+    expected.code = room.code();
+    expected.revision = room.revision();
+    expected.match = room.match();
+    expected.seed = client.room().seed; // The room does not show it.
+    const auto isSeen = [&](const Member &member) {
+        const auto id = quint64(member.id);
+        const bool host = room.flagsOf(member).testFlag(MemberFlag::Host);
+        return client.members()->find(id)
+                   == MemberInfo{id, member.name, member.seat, host, member.ready, member.away}
+               && agrees(client.properties(id), member.properties);
+    };
+    return client.room() == expected && agrees(client.properties(), room.properties())
+           && client.members()->count() == std::ssize(room.members())
+           && std::ranges::all_of(room.members(), isSeen);
+}
+
+} // namespace
+
+const Session *findSession(const Nodes &nodes, quint64 id)
+{
+    for (const auto &node : nodes) {
+        const auto &sessions = node->state().sessions.all();
+        if (const auto found = sessions.find(SessionId{id}); found != sessions.end())
+            return &found->second;
+    }
+    return nullptr;
+}
+
+void checkRooms(World &world, const CoreState &server)
+{
+    for (const auto &[id, room] : server.rooms.all()) {
+        if (const QString flaw = flawOf(room, server); !flaw.isEmpty())
+            world.fail(u"Room %1 %2"_s.arg(toString(id), flaw));
+    }
+}
+
+void checkView(World &world, const Nodes &nodes, const Client &client)
+{
+    std::map<quint64, PlayerInfo> roster;
+    std::map<quint64, RoomInfo> rooms;
+    const Room *own = nullptr;
+    for (const auto &node : nodes) {
+        for (const auto &[id, session] : node->state().sessions.all()) {
+            if (client.watch().testFlag(WatchFlag::Roster))
+                roster[quint64(id)] = {quint64(id), session.name, session.isAway()};
+        }
+        for (const auto &[id, room] : node->state().rooms.all()) {
+            if (client.watch().testFlag(WatchFlag::Rooms) && !room.flags().testFlag(RoomFlag::Private))
+                rooms[quint64(id)] = listingOf(room);
+            if (node->state().rooms.roomOf(SessionId{client.sessionId()}) == id)
+                own = &room;
+        }
+    }
+    const auto require = [&](bool holds, const QString &what) {
+        if (!holds)
+            world.fail(u"Session %1 sees %2 otherwise than the server"_s.arg(client.sessionId()).arg(what));
+    };
+    require(rowsOf(client.roster()) == roster && client.roster()->count() == std::ssize(roster),
+            u"the roster"_s);
+    require(rowsOf(client.rooms()) == rooms && client.rooms()->count() == std::ssize(rooms),
+            u"the room list"_s);
+    require(own ? seesRoom(client, *own) : !client.inRoom() && client.members()->count() == 0, u"its room"_s);
+    ++world.tally[own ? u"views of a room compared"_s : u"views of the lobby compared"_s];
+}
+
+void checkNothingRemains(World &world, const Core &core)
+{
+    const CoreState &server = core.state();
+    if (!server.sessions.all().empty() || !server.rooms.all().empty() || server.connections.count() > 0)
+        world.fail(u"%1 sessions, %2 rooms and %3 connections remain"_s.arg(server.sessions.all().size())
+                       .arg(server.rooms.all().size())
+                       .arg(server.connections.count()));
+    if (server.connections.openCount() != 0 || server.rooms.matches() != 0 || core.nextDeadline() != Never)
+        world.fail(u"An empty server still counts or waits for something"_s);
+}
+
+} // namespace muster::simulation

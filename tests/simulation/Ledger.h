@@ -1,0 +1,48 @@
+#pragma once
+
+#include "World.h"
+
+#include <QByteArray>
+#include <QList>
+
+#include <deque>
+
+namespace muster::simulation {
+
+/// The account of every Send and Say, kept outside client and server alike.
+///
+/// A note's text begins with its number among its session's requests. When a server is about to take one,
+/// its node enters who must hear it; each client must then report exactly that, in that order.
+class Ledger
+{
+public:
+    struct Note {
+        quint64 from = 0; ///< 0 for a refusal of the session's own note.
+        QByteArray text;
+        bool operator==(const Note &) const = default;
+    };
+
+    explicit Ledger(World &world) : m_world(world) {}
+
+    static QByteArray compose(quint64 number, qsizetype size);
+
+    /// A server takes `text` as the session's request number `number`.
+    void taken(quint64 session, quint64 number, const QByteArray &text);
+    void expect(quint64 session, const Note &note) { m_accounts[session].owed.push_back(note); }
+    void heard(quint64 session, const Note &note);
+
+    /// `sent` are the numbers of the session's notes, of which those up to `confirmed` must have been taken.
+    void checkTaken(quint64 session, const QList<quint64> &sent, quint64 confirmed);
+    void checkNothingOwed(quint64 session);
+
+private:
+    struct Account {
+        QList<quint64> taken;
+        std::deque<Note> owed;
+    };
+
+    World &m_world;
+    std::map<quint64, Account> m_accounts;
+};
+
+} // namespace muster::simulation

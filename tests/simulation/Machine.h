@@ -1,0 +1,93 @@
+#pragma once
+
+#include "Node.h"
+#include "Platform.h"
+
+namespace muster::simulation {
+
+/// What a simulated Client runs on. Each link goes to any node, as through a load balancer.
+class Machine : public sdk::Platform
+{
+public:
+    Machine(World &world, const Nodes &nodes)
+        : m_world(world), m_nodes(nodes), m_alarm(world, [this] { wake(); })
+    {
+    }
+
+    Instant now() const override { return m_world.now(); }
+    quint32 randomSeed() override { return quint32(m_world.bits()); }
+    void wakeBy(Instant deadline) override { m_alarm.setBy(deadline); }
+
+    std::unique_ptr<sdk::Transport> dial(const Endpoint & /*server*/) override
+    {
+        const Cable &cable = m_latest.emplace(m_world);
+        if (now() < m_outageEnd) {
+            cable.down->sever(m_world.oneIn(4));
+        } else {
+            if (m_world.oneIn(4))
+                cable.mine(m_world);
+            m_nodes[m_world.bits() % m_nodes.size()]->accept(cable);
+        }
+        return std::make_unique<Socket>(*this, cable);
+    }
+
+    void damageLink(Duration longest)
+    {
+        if (m_latest)
+            m_latest->damage(m_world, longest);
+    }
+
+    /// New links fail for up to `longest`.
+    void startOutage(Duration longest)
+    {
+        m_outageEnd = std::min(now() + m_world.upTo(longest), m_world.stormEnd);
+    }
+
+private:
+    /// The client's end of a cable.
+    class Socket : public sdk::Transport
+    {
+    public:
+        Socket(Machine &machine, Cable cable) : m_cable(std::move(cable))
+        {
+            m_cable.down->reader.receive = [this, &machine](const QByteArray &bytes) {
+                m_input += bytes;
+                machine.wakeBy(machine.now());
+            };
+            m_cable.down->reader.ended = [this, &machine] {
+                m_failure = QStringLiteral("The link ended");
+                machine.wakeBy(machine.now());
+            };
+        }
+
+        ~Socket() override
+        {
+            m_cable.down->reader = {};
+            if (!m_closing)
+                m_cable.up->sever(false);
+        }
+
+        void write(QByteArrayView bytes) override { m_cable.up->write(bytes); }
+        QByteArray read() override { return std::exchange(m_input, {}); }
+        std::optional<QString> failure() const override { return m_failure; }
+        void close() override
+        {
+            m_closing = true;
+            m_cable.up->end();
+        }
+
+    private:
+        Cable m_cable;
+        QByteArray m_input;
+        std::optional<QString> m_failure;
+        bool m_closing = false;
+    };
+
+    World &m_world;
+    const Nodes &m_nodes;
+    Alarm m_alarm;
+    std::optional<Cable> m_latest;
+    Instant m_outageEnd;
+};
+
+} // namespace muster::simulation

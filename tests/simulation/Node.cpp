@@ -1,0 +1,146 @@
+#include "Node.h"
+
+#include "Invariants.h"
+#include "util/Text.h"
+
+#include <QHostAddress>
+
+namespace muster::simulation {
+
+using namespace Qt::StringLiterals;
+
+/// The server's end of a cable.
+class Node::Socket : public Link
+{
+public:
+    Socket(Node &node, Cable cable) : m_node(node), m_cable(std::move(cable))
+    {
+        m_cable.up->reader = {[this](const QByteArray &bytes) { receive(bytes); }, [this] { lose(); }};
+        m_cable.down->drained = [this] { drained(); };
+    }
+
+    ~Socket() override
+    {
+        m_cable.up->reader = {};
+        m_cable.down->drained = {};
+        m_cable.down->end();
+    }
+
+    qsizetype write(std::span<const QByteArrayView> pieces) override
+    {
+        qsizetype taken = 0;
+        for (const QByteArrayView piece : pieces) {
+            const qsizetype size = m_full ? 0 : std::min(piece.size(), m_cable.down->room());
+            m_cable.down->write(piece.first(size));
+            m_full = m_full || size < piece.size();
+            taken += size;
+        }
+        return taken;
+    }
+
+    void finish() override { m_cable.down->end(); }
+
+    ClientConnection *connection = nullptr;
+
+private:
+    /// Pauses before the last byte of each note, when the core's state says who must hear it.
+    void receive(QByteArrayView bytes)
+    {
+        qsizetype handed = 0;
+        const auto handUpTo = [&](qsizetype end) {
+            m_node.m_core.receive(*connection, bytes.first(end).sliced(handed), m_node.m_world.now());
+            handed = end;
+        };
+        m_tap.feed(bytes);
+        for (wire::Frame frame; m_tap.next(frame) == wire::PacketReader::Result::PacketReady;) {
+            if (frame.type != wire::Send::type && frame.type != wire::Say::type)
+                continue;
+            handUpTo(bytes.size() - m_tap.bytesWaiting() - 1);
+            if (connection->session())
+                m_node.enterInLedger(*connection->session(), frame);
+        }
+        handUpTo(bytes.size());
+        m_node.turnSoon();
+    }
+
+    void lose()
+    {
+        m_cable.down->drained = {};
+        m_node.m_core.lost(*connection, m_node.m_world.now());
+        m_node.turnSoon();
+    }
+
+    void drained()
+    {
+        if (!std::exchange(m_full, false))
+            return;
+        Core::drained(*connection);
+        m_node.turnSoon();
+    }
+
+    Node &m_node;
+    Cable m_cable;
+    wire::PacketReader m_tap;
+    bool m_full = false;
+};
+
+Node::Node(World &world, Ledger &ledger, const Limits &limits)
+    : m_world(world), m_ledger(ledger), m_turn(world, [this] { endTurn(); }),
+      m_core(
+          limits, [&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); })
+{
+}
+
+void Node::accept(const Cable &cable)
+{
+    auto socket = std::make_unique<Socket>(*this, cable);
+    Socket &accepted = *socket;
+    accepted.connection =
+        &m_core.open(std::move(socket), RemoteKey(QHostAddress::LocalHost, 1), m_world.now());
+    turnSoon();
+}
+
+void Node::endTurn()
+{
+    m_core.endTurn(m_world.now());
+    checkRooms(m_world, state());
+    m_turn.setBy(m_core.nextDeadline());
+}
+
+void Node::note(const admin::Event &event)
+{
+    if (m_world.isTraced())
+        m_world.trace(u"server: "_s + describe(event));
+    if (event.kind == admin::Event::Kind::Left)
+        ++m_world.tally[u"server ended "_s + nameOf(event.reason)];
+    if (event.reason == CloseReason::TooFast || event.reason == CloseReason::Malformed
+        || event.reason == CloseReason::BadFrame)
+        m_world.fail(u"The server faulted the SDK: "_s + describe(event));
+}
+
+void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
+{
+    const bool isChat = frame.type == wire::Say::type;
+    const wire::Send send = isChat ? wire::Send() : *wire::decode<wire::Send>(frame.body());
+    const Ledger::Note note{quint64(sender.id), isChat ? wire::decode<wire::Say>(frame.body())->text.toUtf8()
+                                                       : send.payload.bytes.toByteArray()};
+    m_ledger.taken(note.from, sender.received.total() + 1, note.text);
+
+    const auto room = state().rooms.all().find(state().rooms.roomOf(sender.id));
+    QList<SessionId> audience;
+    bool allowed = false;
+    if (room != state().rooms.all().end()) {
+        for (const Member &member : room->second.members()) {
+            const bool isSender = member.id == sender.id;
+            allowed = allowed || (isSender && (isChat || member.isPlayer()));
+            if (isChat || (send.to == SessionId{} ? !isSender : member.id == send.to))
+                audience.append(member.id);
+        }
+    }
+    if (!allowed || (send.to != SessionId{} && audience.isEmpty()))
+        return m_ledger.expect(note.from, {0, note.text});
+    for (const SessionId id : audience)
+        m_ledger.expect(quint64(id), note);
+}
+
+} // namespace muster::simulation

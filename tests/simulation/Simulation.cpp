@@ -1,0 +1,135 @@
+#include "Simulation.h"
+
+#include "Invariants.h"
+#include "Player.h"
+
+namespace muster::simulation {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr int ActsPerPlayer = 25;
+
+/// A third of the runs keep each default.
+Limits chooseLimits(World &world, int players)
+{
+    Limits limits;
+    limits.idleTimeout = world.oneOf<Duration>({limits.idleTimeout, 2s, 5s});
+    limits.resumeWindow = world.oneOf({1, 2, 2}) * limits.idleTimeout;
+    const Limits rates = world.oneOf<Limits>(
+        {{}, {.maxRate = 0, .maxBandwidth = 0}, {.maxRate = 20, .maxBandwidth = 8 << 10}});
+    limits.maxRate = rates.maxRate;
+    limits.maxBandwidth = rates.maxBandwidth;
+    if (world.oneIn(4))
+        limits.maxBacklog = 64 << 10;
+    if (world.oneIn(6)) {
+        limits.maxSessions = players - 3;
+        limits.maxWaiting = 2;
+    }
+    return limits;
+}
+
+class Simulation
+{
+public:
+    Simulation(quint64 seed, bool traced) : m_world(seed, traced)
+    {
+        const int players = m_world.between(12, 36);
+        m_stage.limits = chooseLimits(m_world, players);
+        m_world.stormEnd = m_world.now() + 2 * (m_stage.limits.idleTimeout + m_stage.limits.resumeWindow);
+        m_nodes.push_back(std::make_unique<Node>(m_world, m_ledger, m_stage.limits));
+        for (int number = 1; number <= players; ++number)
+            m_players.push_back(std::make_unique<Player>(m_stage, u"player %1"_s.arg(number)));
+    }
+
+    Outcome run()
+    {
+        for (const auto phase :
+             {&Simulation::storm, &Simulation::calm, &Simulation::compare, &Simulation::depart}) {
+            if (m_world.failure().isEmpty())
+                (this->*phase)();
+        }
+        return {m_world.failure(), m_world.tally};
+    }
+
+private:
+    /// Acts come in clusters, so that requests race each other and are on their way when a link fails.
+    void storm()
+    {
+        const Duration length = m_world.stormEnd - m_world.now();
+        for (const auto &player : m_players) {
+            Instant cluster;
+            for (int act = 0; act < ActsPerPlayer; ++act) {
+                if (act == 0 || m_world.oneIn(2))
+                    cluster = m_world.now() + length * m_world.between(0, 39) / 40;
+                m_world.at(cluster + m_world.upTo(100ms), [&player] { player->act(); });
+            }
+        }
+        m_world.runFor(length);
+    }
+
+    /// Waits out the dead links, then until two looks in a row find the same sessions at rest.
+    void calm()
+    {
+        m_world.runFor(m_stage.limits.idleTimeout + 1s);
+        std::optional<std::set<quint64>> before;
+        for (int look = 0; look < 300; ++look) {
+            m_world.runFor(2s);
+            const auto sessions = settledSessions();
+            if (sessions && sessions == before)
+                return;
+            before = sessions;
+        }
+        m_world.fail(u"The clients never came to rest"_s);
+    }
+
+    std::optional<std::set<quint64>> settledSessions() const
+    {
+        std::set<quint64> onServers;
+        for (const auto &node : m_nodes) {
+            for (const auto &[id, session] : node->state().sessions.all())
+                onServers.insert(quint64(id));
+        }
+        const bool full = std::ssize(onServers) >= m_stage.limits.maxSessions;
+        std::set<quint64> onClients;
+        for (const auto &player : m_players) {
+            const Client &client = player->client();
+            if (!player->isSettled() || (client.state() == Client::State::Connecting && !full))
+                return std::nullopt;
+            onClients.insert(client.sessionId());
+        }
+        onClients.erase(0);
+        return onClients == onServers ? std::optional(onClients) : std::nullopt;
+    }
+
+    void compare()
+    {
+        for (const auto &player : m_players)
+            player->checkSettled();
+    }
+
+    /// Sooner than any resume window could end, so every client must have said Leaving.
+    void depart()
+    {
+        for (const auto &player : m_players)
+            player->leave();
+        m_world.runFor(1900ms);
+        for (const auto &node : m_nodes)
+            checkNothingRemains(m_world, node->core());
+    }
+
+    World m_world;
+    Ledger m_ledger{m_world};
+    Nodes m_nodes;
+    Stage m_stage{m_world, m_ledger, m_nodes};
+    std::vector<std::unique_ptr<Player>> m_players;
+};
+
+} // namespace
+
+Outcome simulate(quint64 seed, bool traced)
+{
+    return Simulation(seed, traced).run();
+}
+
+} // namespace muster::simulation

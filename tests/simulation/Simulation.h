@@ -1,0 +1,16 @@
+#pragma once
+
+#include "World.h"
+
+namespace muster::simulation {
+
+struct Outcome {
+    QString failure; ///< Empty if every invariant held.
+    Tally tally;
+};
+
+/// Dozens of real clients and a real server core: a storm of requests and failing links, a calm in which all
+/// must agree, and a departure after which nothing may remain. `traced` logs what everyone sees.
+Outcome simulate(quint64 seed, bool traced = false);
+
+} // namespace muster::simulation
