@@ -1,6 +1,9 @@
 muster_library(muster_net
     SOURCES CoreDriver.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
-    PUBLIC muster_core Qt6::Network)
+        handshake/Handshake.cpp handshake/HandshakePool.cpp handshake/HandshakeThread.cpp handshake/UpgradeRequest.cpp
+    PUBLIC muster_core muster_tls)
+
+muster_use_websockets(muster_net websocket/Framing.cpp websocket/WebSocketLink.cpp)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_sources(muster_net PRIVATE linux/DescriptorLink.cpp linux/EpollDispatcher.cpp linux/TimerQueue.cpp)

@@ -1,15 +1,12 @@
 #include "Listener.h"
 
-#include "SocketLink.h"
-
-#ifdef Q_OS_LINUX
-#include "linux/DescriptorLink.h"
-#endif
+#include "util/Time.h"
 
 #include <QHostInfo>
 #include <QNetworkProxy>
-#include <QTcpSocket>
 #include <QTimer>
+
+#include <algorithm>
 
 namespace muster {
 namespace {
@@ -44,7 +41,7 @@ QString explain(const QTcpServer &server)
 
 } // namespace
 
-Listener::Listener(CoreDriver &driver, IoPath path) : m_driver(driver), m_path(path)
+Listener::Listener(Adopt adopt, QObject *parent) : QTcpServer(parent), m_adopt(std::move(adopt))
 {
     setProxy(QNetworkProxy::NoProxy);
     setListenBacklogSize(Backlog);
@@ -70,7 +67,7 @@ Result<Endpoint> Listener::open(const Endpoint &endpoint)
 
 void Listener::incomingConnection(qintptr descriptor)
 {
-    adopt(descriptor);
+    m_adopt(descriptor);
     if (m_acceptedInBatch++ == 0)
         QMetaObject::invokeMethod(this, &Listener::startNextBatch, Qt::QueuedConnection);
     // QTcpServer accepts until none is left, whatever pauseAccepting() says; only this limit stops its loop.
@@ -84,22 +81,6 @@ void Listener::startNextBatch()
     setMaxPendingConnections(BatchSize);
     if (isListening())
         resumeAccepting();
-}
-
-void Listener::adopt(qintptr descriptor)
-{
-#ifdef Q_OS_LINUX
-    if (m_path == IoPath::Tuned) {
-        auto link = std::make_unique<DescriptorLink>(int(descriptor));
-        const RemoteKey remote = link->remote();
-        return m_driver.open(std::move(link), remote);
-    }
-#endif
-    auto socket = std::make_unique<QTcpSocket>();
-    if (!socket->setSocketDescriptor(descriptor) || socket->state() != QAbstractSocket::ConnectedState)
-        return;
-    const RemoteKey remote(socket->peerAddress(), socket->peerPort());
-    m_driver.open(std::make_unique<SocketLink>(std::move(socket)), remote);
 }
 
 } // namespace muster

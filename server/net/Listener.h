@@ -4,16 +4,11 @@
 
 #include <QTcpServer>
 
+#include <functional>
+
 namespace muster {
 
-class CoreDriver;
-
-enum class IoPath {
-    Tuned,    ///< epoll and bare descriptors. Linux only; elsewhere the same as Portable.
-    Portable, ///< Qt's own event dispatcher and QTcpSocket.
-};
-
-/// Accepts connections at one address and hands them to the core.
+/// Accepts connections at one address, a batch at a time.
 class Listener : public QTcpServer
 {
     Q_OBJECT
@@ -22,7 +17,10 @@ public:
     /// How many it accepts before the established sessions get their turn.
     static constexpr int BatchSize = 32;
 
-    Listener(CoreDriver &driver, IoPath path);
+    /// Takes over the descriptor of a new connection.
+    using Adopt = std::function<void(qintptr)>;
+
+    explicit Listener(Adopt adopt, QObject *parent = nullptr);
 
     /// Returns where it really listens: a name resolved, and a port picked for 0.
     Result<Endpoint> open(const Endpoint &endpoint);
@@ -31,11 +29,9 @@ protected:
     void incomingConnection(qintptr descriptor) override;
 
 private:
-    void adopt(qintptr descriptor);
     void startNextBatch();
 
-    CoreDriver &m_driver;
-    IoPath m_path;
+    Adopt m_adopt;
     int m_acceptedInBatch = 0;
 };
 

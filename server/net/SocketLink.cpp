@@ -1,6 +1,6 @@
 #include "SocketLink.h"
 
-#include <QTcpSocket>
+#include <QSslSocket>
 
 #ifdef Q_OS_WIN
 #include <winsock2.h>
@@ -23,60 +23,100 @@ SocketLink::SocketLink(std::unique_ptr<QTcpSocket> socket) : m_socket(std::move(
     QTcpSocket *raw = m_socket.get();
     raw->setReadBufferSize(ReadBufferSize);
     raw->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-    QObject::connect(raw, &QTcpSocket::readyRead, raw, [this] { read(); });
-    // Queued, because flush() emits both from within write().
-    QObject::connect(
-        raw, &QTcpSocket::bytesWritten, raw, [this] { bytesWritten(); }, Qt::QueuedConnection);
-    QObject::connect(
-        raw, &QTcpSocket::disconnected, raw, [this] { lost(); }, Qt::QueuedConnection);
+    QObject::connect(raw, &QTcpSocket::readyRead, raw, [this] { wake(); });
+    QObject::connect(raw, &QTcpSocket::bytesWritten, raw, [this] { bytesWritten(); });
+    if (const auto *encrypted = qobject_cast<QSslSocket *>(raw))
+        QObject::connect(encrypted, &QSslSocket::encryptedBytesWritten, raw, [this] { bytesWritten(); });
+    QObject::connect(raw, &QTcpSocket::disconnected, raw, [this] { giveUp(); });
+    // A damaged TLS record is an error, but leaves the socket connected.
+    QObject::connect(raw, &QTcpSocket::errorOccurred, raw, [this] { giveUp(); });
+    wake();
 }
 
 SocketLink::~SocketLink()
 {
-    m_socket->disconnect();
+    QObject::disconnect(m_socket.get(), nullptr, m_socket.get(), nullptr);
     m_socket->abort();
 }
 
 qsizetype SocketLink::write(std::span<const QByteArrayView> pieces)
 {
-    qsizetype taken = 0;
+    const qint64 room = m_broken ? 0 : std::max<qint64>(WriteBufferSize - unsentBytes(), 0);
+    QByteArray taken;
     for (const QByteArrayView piece : pieces) {
-        const bool connected = m_socket->state() == QAbstractSocket::ConnectedState;
-        const qint64 room =
-            connected ? std::clamp<qint64>(WriteBufferSize - m_socket->bytesToWrite(), 0, piece.size()) : 0;
-        if (room > 0)
-            m_socket->write(piece.data(), room);
-        taken += room;
-        m_full = room < piece.size();
+        m_full = taken.size() + piece.size() > room;
+        taken.append(m_full ? piece.first(room - taken.size()) : piece);
         if (m_full)
             break;
     }
-    m_socket->flush();
-    return taken;
+    if (!taken.isEmpty()) {
+        send(taken);
+        m_socket->flush();
+    }
+    return taken.size();
 }
 
 void SocketLink::finish()
 {
     m_finishing = true;
-    bytesWritten();
+    wake();
+}
+
+void SocketLink::send(const QByteArray &bytes)
+{
+    m_socket->write(bytes);
 }
 
 void SocketLink::read()
 {
     const std::span<char> buffer = readBuffer();
-    for (qint64 size = 0; (size = m_socket->read(buffer.data(), std::ssize(buffer))) > 0;)
+    while (m_socket->bytesAvailable() > 0) {
+        const qint64 size = m_socket->read(buffer.data(), std::ssize(buffer));
+        if (size <= 0)
+            return;
         received({buffer.data(), size});
+    }
+}
+
+void SocketLink::giveUp()
+{
+    wake();
+    m_broken = true;
+}
+
+qint64 SocketLink::unsentBytes() const
+{
+    const auto *encrypted = qobject_cast<const QSslSocket *>(m_socket.get());
+    return m_socket->bytesToWrite() + (encrypted ? encrypted->encryptedBytesToWrite() : 0);
+}
+
+/// The core hears nothing from within a socket's signal: flush() can emit any of them, from within write().
+void SocketLink::wake()
+{
+    if (!m_broken && !std::exchange(m_woken, true))
+        QMetaObject::invokeMethod(
+            m_socket.get(), [this] { attend(); }, Qt::QueuedConnection);
+}
+
+void SocketLink::attend()
+{
+    m_woken = false;
+    read();
+    if (m_broken)
+        return lost();
+    if (unsentBytes() > 0)
+        return;
+    // Qt has no half close, and a full one with input unread would reset the Goodbye away.
+    if (std::exchange(m_finishing, false))
+        ::shutdown(int(m_socket->socketDescriptor()), SHUT_WR);
+    else if (std::exchange(m_full, false))
+        drained();
 }
 
 void SocketLink::bytesWritten()
 {
-    if (m_socket->bytesToWrite() > 0 || m_socket->state() != QAbstractSocket::ConnectedState)
-        return;
-    // Qt has no half close, and a full one with input unread would reset the Goodbye away.
-    if (m_finishing)
-        ::shutdown(int(m_socket->socketDescriptor()), SHUT_WR);
-    else if (std::exchange(m_full, false))
-        drained();
+    if (m_full || m_finishing)
+        wake();
 }
 
 } // namespace muster

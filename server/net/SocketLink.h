@@ -6,24 +6,37 @@ class QTcpSocket;
 
 namespace muster {
 
-/// The portable link: a QTcpSocket.
-class SocketLink final : public DrivenLink
+/// The portable link: a QTcpSocket, or a QSslSocket that is past its handshake.
+class SocketLink : public DrivenLink
 {
 public:
-    /// Takes a connected socket.
+    /// Takes a connected socket, which may hold input already.
     explicit SocketLink(std::unique_ptr<QTcpSocket> socket);
     ~SocketLink() override;
 
     qsizetype write(std::span<const QByteArrayView> pieces) override;
     void finish() override;
 
+protected:
+    virtual void send(const QByteArray &bytes);
+    virtual void read();
+
+    /// Reports the link lost, after the input that it still holds.
+    void giveUp();
+
+    QTcpSocket &socket() { return *m_socket; }
+    qint64 unsentBytes() const;
+
 private:
-    void read();
+    void wake();
+    void attend();
     void bytesWritten();
 
     std::unique_ptr<QTcpSocket> m_socket;
+    bool m_woken = false;
     bool m_full = false;
     bool m_finishing = false;
+    bool m_broken = false;
 };
 
 } // namespace muster

@@ -1,0 +1,35 @@
+#include "websocket/WebSocketLink.h"
+
+#include <QTcpSocket>
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+/// Far more than write() ever leaves: the rest is pongs, which Qt queues unasked.
+constexpr qint64 MaxUnsentBytes = 512 * 1024;
+
+} // namespace
+
+WebSocketLink::WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing)
+    : SocketLink(std::move(socket)), m_framing(framing)
+{
+    QObject::connect(&framing, &Framing::ended, &framing, [this] { giveUp(); });
+}
+
+void WebSocketLink::finish()
+{
+    if (socket().state() == QAbstractSocket::ConnectedState)
+        m_framing.sendClose();
+    SocketLink::finish();
+}
+
+void WebSocketLink::read()
+{
+    received(m_framing.takeInput());
+    if (unsentBytes() > MaxUnsentBytes)
+        m_framing.refuse(QWebSocketProtocol::CloseCodePolicyViolated, u"Pongs are not being read"_s);
+}
+
+} // namespace muster
