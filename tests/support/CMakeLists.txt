@@ -1,5 +1,5 @@
 muster_library(muster_test_support
-    SOURCES CuttableProxy.cpp Peer.cpp ServerProcess.cpp TestServer.cpp VirtualServer.cpp
+    SOURCES CuttableProxy.cpp Peer.cpp ServerProcess.cpp TestServer.cpp VirtualServer.cpp WebSocketFrames.cpp
     PUBLIC muster_server Qt6::Test)
 target_compile_definitions(muster_test_support PRIVATE MUSTER_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
 

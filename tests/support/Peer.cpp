@@ -1,6 +1,10 @@
 #include "Peer.h"
 
+#include "Certificates.h"
+#include "net/Tls.h"
+
 #include <QNetworkProxy>
+#include <QSslSocket>
 #include <QTimer>
 
 namespace muster::test {
@@ -15,19 +19,39 @@ bool waitUntil(const std::function<bool()> &holds)
     return holds();
 }
 
-Peer::Peer(quint16 port)
+Peer::Peer(const Endpoint &server, const QByteArrayList &headers)
+    : m_socket(server.isEncrypted() ? std::make_unique<QSslSocket>() : std::make_unique<QTcpSocket>()),
+      m_isWebSocket(server.isWebSocket())
 {
-    QObject::connect(&socket, &QTcpSocket::readyRead, [this] { inbox.feed(socket.readAll()); });
+    QObject::connect(&socket, &QTcpSocket::readyRead, [this] { read(); });
     socket.setProxy(QNetworkProxy::NoProxy);
-    socket.connectToHost(QHostAddress::LocalHost, port);
+    socket.connectToHost(server.host, server.port);
     socket.waitForConnected();
     socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
+    if (auto *encrypted = qobject_cast<QSslSocket *>(&socket)) {
+        encrypted->setSslConfiguration(*tls::clientConfiguration(Certificates::shared().caFile()));
+        encrypted->startClientEncryption();
+        waitUntil([&] { return encrypted->isEncrypted() || isClosed(); });
+    }
+    if (m_isWebSocket) {
+        socket.write(upgradeRequest(server.path, headers));
+        waitUntil([this] { return webSocket.status != 0 || isClosed(); });
+    }
 }
 
 void Peer::sendBytes(const QByteArray &bytes)
 {
-    socket.write(bytes);
+    constexpr qsizetype MessageSize = 60'000;
+    for (qsizetype start = 0; start < bytes.size(); start += MessageSize) {
+        const QByteArray piece = bytes.mid(start, MessageSize);
+        socket.write(m_isWebSocket ? webSocketFrame(Opcode::Binary, piece) : piece);
+    }
     socket.flush();
+}
+
+void Peer::read()
+{
+    inbox.feed(m_isWebSocket ? webSocket.feed(socket.readAll()) : socket.readAll());
 }
 
 wire::HelloAck Peer::hello(const QString &name, WatchFlags watch)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "Inbox.h"
+#include "WebSocketFrames.h"
+#include "util/Endpoint.h"
 #include "wire/ConnectionPackets.h"
 
 #include <QTcpSocket>
@@ -15,8 +17,14 @@ bool waitUntil(const std::function<bool()> &holds);
 /// A bare client on a real socket: it sends what it is told and answers nothing by itself.
 class Peer
 {
+    std::unique_ptr<QTcpSocket> m_socket;
+
 public:
-    explicit Peer(quint16 port);
+    explicit Peer(quint16 port) : Peer(Endpoint{.port = port}) {}
+
+    /// Returns once the handshakes are over. It trusts Certificates::shared(), and adds `headers`, such as
+    /// `Origin: null`, to a WebSocket's request.
+    explicit Peer(const Endpoint &server, const QByteArrayList &headers = {});
 
     void send(const wire::Record auto &packet) { sendBytes(wire::encode(packet)); }
     void sendBytes(const QByteArray &bytes);
@@ -40,7 +48,13 @@ public:
     bool isClosed() const { return socket.state() == QAbstractSocket::UnconnectedState; }
 
     Inbox inbox;
-    QTcpSocket socket;
+    QTcpSocket &socket = *m_socket;
+    WebSocketReader webSocket;
+
+private:
+    void read();
+
+    bool m_isWebSocket;
 };
 
 } // namespace muster::test

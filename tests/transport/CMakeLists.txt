@@ -1,1 +1,2 @@
 muster_test(TlsFilesTest muster_certificates muster_tls)
+muster_test(TransportTest muster_test_support)
