@@ -13,7 +13,9 @@ namespace muster {
 namespace {
 
 constexpr std::array<quint32, 3> EventOfType{EPOLLIN, EPOLLOUT, EPOLLPRI};
-constexpr int BatchSize = 512;
+
+/// Large, because an overloaded server catches up by merging all that a turn has for a socket into one write.
+constexpr int BatchSize = 8192;
 
 epoll_event eventFor(int descriptor, quint32 generation, quint32 events)
 {
