@@ -10,8 +10,8 @@ muster_library(muster_bench
         measure/Meter.cpp
         measure/Progress.cpp
         measure/Report.cpp
-        net/Dialer.cpp
         net/Loop.cpp
+        net/TcpNetwork.cpp
         players/MusterPlayer.cpp
         players/NatsPlayer.cpp
         players/Player.cpp

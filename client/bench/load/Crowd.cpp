@@ -2,12 +2,14 @@
 
 #include "cli/Process.h"
 #include "measure/Progress.h"
+#include "net/TcpNetwork.h"
 #include "players/MusterPlayer.h"
 #include "players/NatsPlayer.h"
 #include "players/RelayPlayer.h"
 #include "util/Units.h"
 
 #include <csignal>
+#include <span>
 
 namespace muster::bench {
 namespace {
@@ -29,6 +31,11 @@ void requireDescriptors(int sessions)
     }
 }
 
+std::unique_ptr<Network> makeNetwork(const Options &options)
+{
+    return std::make_unique<TcpNetwork>(options.server);
+}
+
 std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
 {
     if (target == Target::Nats)
@@ -40,7 +47,7 @@ std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
 
 } // namespace
 
-Crowd::Crowd(const Options &options) : m_options(options), m_stage{*this, Dialer(options.server)}
+Crowd::Crowd(const Options &options) : m_options(options), m_stage{*this, Loop(makeNetwork(options))}
 {
     requireDescriptors(options.sessions);
 }

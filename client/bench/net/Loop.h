@@ -1,36 +1,25 @@
 #pragma once
 
-#include "util/Time.h"
-
-#include <QtGlobal>
+#include "net/Network.h"
 
 #include <map>
-#include <span>
 #include <vector>
 
 namespace muster::bench {
 
-/// An epoll loop that its owner turns by hand. It writes each stream at most once a turn.
+/// An event loop that its owner turns by hand. What is written in a turn leaves together.
 class Loop
 {
 public:
-    /// Must live for as long as the loop is turned.
-    class Handler
+    class Handler : public Network::Handler
     {
     public:
-        virtual ~Handler() = default;
-        virtual void readInto(std::span<char> buffer) = 0;
-        virtual void flush() = 0;
         virtual void wake(Instant /*now*/) {}
     };
 
-    Loop();
-    ~Loop();
-    Q_DISABLE_COPY_MOVE(Loop)
+    explicit Loop(std::unique_ptr<Network> network) : m_network(std::move(network)) {}
 
-    /// Until the descriptor is closed.
-    void watch(int descriptor, Handler &handler);
-    void flushWhenWritable(int descriptor, Handler &handler, bool wanted);
+    std::unique_ptr<Stream> dial(Handler &handler) { return m_network->dial(handler); }
     void flushBeforeWaiting(Handler &handler) { m_unflushed.push_back(&handler); }
     void wakeAt(Instant due, Handler &handler) { m_alarms.emplace_hint(m_alarms.end(), due, &handler); }
 
@@ -39,11 +28,9 @@ public:
 
 private:
     void flushAll();
-    void handleEvents(Duration wait);
     void ringAlarms();
 
-    int m_epoll;
-    std::vector<char> m_buffer;
+    std::unique_ptr<Network> m_network;
     std::vector<Handler *> m_unflushed;
     std::multimap<Instant, Handler *> m_alarms;
 };

@@ -12,7 +12,6 @@ void Player::cutLink()
 {
     m_stream.reset();
     m_unsent.clear();
-    m_blocked = false;
 }
 
 void Player::linkEnded(const QString &problem)
@@ -22,8 +21,7 @@ void Player::linkEnded(const QString &problem)
 
 void Player::openLink(QByteArrayView greeting)
 {
-    m_stream = m_stage.dialer.dial();
-    m_stage.loop.watch(m_stream->descriptor(), *this);
+    m_stream = m_stage.loop.dial(*this);
     m_unsent.append(greeting);
     flush();
 }
@@ -37,18 +35,15 @@ void Player::write(QByteArrayView bytes)
 
 void Player::flush()
 {
-    if (!m_stream || m_unsent.isEmpty())
-        return;
-    m_unsent.remove(0, m_stream->write(m_unsent));
-    if (const bool blocked = !m_unsent.isEmpty(); std::exchange(m_blocked, blocked) != blocked)
-        m_stage.loop.flushWhenWritable(m_stream->descriptor(), *this, blocked);
+    if (m_stream && !m_unsent.isEmpty())
+        m_unsent.remove(0, m_stream->write(m_unsent));
 }
 
-void Player::readInto(std::span<char> buffer)
+void Player::read()
 {
     if (!m_stream)
         return;
-    const std::optional<QByteArrayView> bytes = m_stream->read(buffer);
+    const std::optional<QByteArrayView> bytes = m_stream->read();
     if (!bytes)
         return linkEnded(m_stream->problem());
     m_stage.bytesReceived += bytes->size();

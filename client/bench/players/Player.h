@@ -1,7 +1,7 @@
 #pragma once
 
-#include "net/Dialer.h"
 #include "net/Loop.h"
+#include "util/Result.h"
 
 #include <QByteArray>
 
@@ -24,7 +24,6 @@ public:
 /// What the players of one crowd share.
 struct Stage {
     Audience &audience;
-    Dialer dialer;
     Loop loop;
     QByteArray scratch; ///< For encoding one packet.
     qint64 bytesReceived = 0;
@@ -66,13 +65,12 @@ protected:
     int index() const { return m_index; }
 
 private:
-    void readInto(std::span<char> buffer) final;
+    void read() final;
 
     Stage &m_stage;
     int m_index;
     std::unique_ptr<Stream> m_stream;
     QByteArray m_unsent;
-    bool m_blocked = false;
 };
 
 } // namespace muster::bench

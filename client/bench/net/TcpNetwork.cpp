@@ -1,19 +1,26 @@
-#include "net/Dialer.h"
+#include "net/TcpNetwork.h"
 
 #include "util/Text.h"
 
+#include <array>
 #include <cerrno>
 #include <cstring>
+#include <span>
 
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sys/epoll.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 namespace muster::bench {
 namespace {
 
 using namespace Qt::StringLiterals;
+
+constexpr std::size_t ReadSize = 256 * 1024;
+constexpr int EventsInATurn = 8192;
 
 QString explainSocketError(int error, const QString &server)
 {
@@ -41,10 +48,18 @@ void setOption(int descriptor, int level, int option, T value)
     setsockopt(descriptor, level, option, &value, sizeof value);
 }
 
-class TcpStream final : public Stream
+[[noreturn]] void failToPoll()
+{
+    throw Failure{u"Cannot wait on sockets with epoll: %1."_s.arg(qt_error_string(errno))};
+}
+
+} // namespace
+
+class TcpNetwork::TcpStream final : public Stream
 {
 public:
-    TcpStream(int descriptor, QString server) : m_descriptor(descriptor), m_server(std::move(server))
+    TcpStream(TcpNetwork &network, int descriptor, Handler &handler)
+        : m_network(network), m_handler(handler), m_descriptor(descriptor)
     {
         setOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
         // Closing resets the link, so no TIME_WAIT socket is left to slow the next run's connect().
@@ -53,11 +68,18 @@ public:
     ~TcpStream() override { close(m_descriptor); }
     Q_DISABLE_COPY_MOVE(TcpStream)
 
-    int descriptor() const override { return m_descriptor; }
-    QString problem() const override { return explainSocketError(m_error, m_server); }
+    QString problem() const override { return explainSocketError(m_error, m_network.m_name); }
 
-    std::optional<QByteArrayView> read(std::span<char> buffer) override
+    void watch(int operation) const
     {
+        epoll_event event{m_blocked ? EPOLLIN | EPOLLOUT : quint32(EPOLLIN), {&m_handler}};
+        if (epoll_ctl(m_network.m_epoll, operation, m_descriptor, &event) != 0)
+            failToPoll();
+    }
+
+    std::optional<QByteArrayView> read() override
+    {
+        std::vector<char> &buffer = m_network.m_buffer;
         const ssize_t size = recv(m_descriptor, buffer.data(), buffer.size(), 0);
         if (size == 0 || (size < 0 && noteFailure()))
             return std::nullopt;
@@ -66,10 +88,12 @@ public:
 
     qsizetype write(QByteArrayView bytes) override
     {
-        const ssize_t size = send(m_descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (size >= 0)
-            return size;
-        return noteFailure() ? bytes.size() : 0;
+        ssize_t taken = send(m_descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (taken < 0)
+            taken = noteFailure() ? bytes.size() : 0;
+        if (const bool blocked = taken < bytes.size(); std::exchange(m_blocked, blocked) != blocked)
+            watch(EPOLL_CTL_MOD);
+        return taken;
     }
 
 private:
@@ -82,14 +106,29 @@ private:
         return true;
     }
 
+    TcpNetwork &m_network;
+    Handler &m_handler;
     int m_descriptor;
     int m_error = 0;
-    QString m_server;
+    bool m_blocked = false;
 };
 
-} // namespace
+TcpNetwork::TcpNetwork(const Endpoint &server) : m_name(server.hostAndPort()), m_buffer(ReadSize)
+{
+    resolve(server);
+    m_epoll = epoll_create1(EPOLL_CLOEXEC);
+    if (m_epoll < 0)
+        failToPoll();
+    // The default slack would send each paced message 50 µs late, and count that against the server.
+    prctl(PR_SET_TIMERSLACK, 1);
+}
 
-Dialer::Dialer(const Endpoint &server) : m_name(server.hostAndPort())
+TcpNetwork::~TcpNetwork()
+{
+    close(m_epoll);
+}
+
+void TcpNetwork::resolve(const Endpoint &server)
 {
     const addrinfo hints{.ai_socktype = SOCK_STREAM};
     addrinfo *found = nullptr;
@@ -107,21 +146,38 @@ Dialer::Dialer(const Endpoint &server) : m_name(server.hostAndPort())
     freeaddrinfo(found);
 }
 
-std::unique_ptr<Stream> Dialer::dial()
+std::unique_ptr<Stream> TcpNetwork::dial(Handler &handler)
 {
     const int descriptor = socket(m_address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (descriptor < 0)
         throw Failure{explainSocketError(errno, m_name)};
-    auto stream = std::make_unique<TcpStream>(descriptor, m_name);
+    auto stream = std::make_unique<TcpStream>(*this, descriptor, handler);
     spreadOverLoopback(descriptor);
     if (connect(descriptor, reinterpret_cast<const sockaddr *>(&m_address), m_addressSize) != 0
         && errno != EINPROGRESS)
         throw Failure{explainSocketError(errno, m_name)};
+    stream->watch(EPOLL_CTL_ADD);
     return stream;
 }
 
+void TcpNetwork::wait(Duration longest)
+{
+    std::array<epoll_event, EventsInATurn> events;
+    const timespec timeout{longest / 1s, longest % 1s / 1ns};
+    const int count = epoll_pwait2(m_epoll, events.data(), EventsInATurn, &timeout, nullptr);
+    if (count < 0 && errno != EINTR)
+        failToPoll();
+    for (const epoll_event &event : std::span(events).first(std::max(count, 0))) {
+        auto *handler = static_cast<Handler *>(event.data.ptr);
+        if (event.events != EPOLLOUT)
+            handler->read();
+        if (event.events & EPOLLOUT)
+            handler->flush();
+    }
+}
+
 // connect() searches for a free port, slowly once half of them are taken. Each source address has its own.
-void Dialer::spreadOverLoopback(int descriptor)
+void TcpNetwork::spreadOverLoopback(int descriptor)
 {
     constexpr quint32 SourceAddresses = 64;
     sockaddr_in address{};
