@@ -16,6 +16,7 @@ void Channel::adopt(std::unique_ptr<Socket> owned)
     m_flush = [socket] { socket->flush(); };
     m_abort = [socket] { socket->abort(); };
 
+    connect(socket, &Socket::disconnected, this, [this] { m_disconnected = true; });
     const auto tellClosed = [this, socket] { emit closed(socket->errorString()); };
     connect(socket, &Socket::readyRead, this, &Channel::readable, Qt::QueuedConnection);
     connect(socket, &Socket::bytesWritten, this, &Channel::written, Qt::QueuedConnection);
@@ -45,12 +46,14 @@ Channel::~Channel()
 
 QByteArray Channel::read(qint64 maxSize)
 {
-    return m_socket->isReadable() ? m_socket->read(maxSize) : QByteArray();
+    // A read that finds nothing is what restarts a socket whose buffer was full, but after the end it warns.
+    const bool exhausted = m_disconnected && m_socket->bytesAvailable() == 0;
+    return exhausted || !m_socket->isReadable() ? QByteArray() : m_socket->read(maxSize);
 }
 
 void Channel::write(const QByteArray &bytes)
 {
-    if (bytes.isEmpty() || !m_socket->isWritable())
+    if (bytes.isEmpty() || m_disconnected || !m_socket->isWritable())
         return;
     m_socket->write(bytes);
     m_flush();

@@ -46,6 +46,7 @@ private:
     std::function<void()> m_flush;
     std::function<void()> m_abort;
     std::function<qint64()> m_encryptedUnsent = [] { return 0; };
+    bool m_disconnected = false;
 };
 
 } // namespace muster::remote
