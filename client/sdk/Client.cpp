@@ -50,6 +50,16 @@ void Client::setTicket(const QString &ticket)
     m_engine->change(&Settings::ticket, ticket);
 }
 
+QString Client::caFile() const
+{
+    return m_engine->protocol().settings.caFile;
+}
+
+void Client::setCaFile(const QString &path)
+{
+    m_engine->change(&Settings::caFile, path);
+}
+
 WatchFlags Client::watch() const
 {
     return m_engine->protocol().settings.watch;
@@ -88,7 +98,7 @@ Client::State Client::state() const
 QString Client::address() const
 {
     const std::optional<Endpoint> &server = m_engine->protocol().server();
-    return server ? server->hostAndPort() : QString();
+    return server ? server->shortest() : QString();
 }
 
 quint64 Client::sessionId() const

@@ -20,8 +20,11 @@ bool Engine::connectTo(const QString &address)
 {
     const Result<Endpoint> server = Endpoint::parse(address);
     const Result<wire::Hello> hello = m_protocol.settings.hello();
-    if (!server || !hello) {
-        emit m_client.connectionFailed({CloseReason::Malformed, server ? hello.problem() : server.problem()});
+    const std::optional<Failure> failure = server && hello
+                                               ? m_platform->prepare(*server, m_protocol.settings.caFile)
+                                               : Failure{server ? hello.problem() : server.problem()};
+    if (failure) {
+        emit m_client.connectionFailed({CloseReason::Malformed, failure->text});
         return false;
     }
     m_protocol.start(*server, m_platform->now());

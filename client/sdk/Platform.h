@@ -11,6 +11,12 @@ namespace muster::sdk {
 class Platform : public Dialer
 {
 public:
+    /// Gets ready to dial `server`, or says why that can never work.
+    virtual std::optional<Failure> prepare(const Endpoint & /*server*/, const QString & /*caFile*/)
+    {
+        return {};
+    }
+
     virtual Instant now() const = 0;
     virtual quint32 randomSeed() = 0;
 

@@ -13,6 +13,7 @@ namespace muster::sdk {
 struct Settings {
     QString name;
     QString ticket;
+    QString caFile;
     WatchFlags watch = WatchFlag::Roster | WatchFlag::Rooms;
     bool autoReconnect = true;
     int outboxLimit = 1024 * 1024;

@@ -33,6 +33,7 @@ class Client : public QObject
     Q_OBJECT
     Q_PROPERTY(QString name READ name WRITE setName NOTIFY settingsChanged)
     Q_PROPERTY(QString ticket READ ticket WRITE setTicket NOTIFY settingsChanged)
+    Q_PROPERTY(QString caFile READ caFile WRITE setCaFile NOTIFY settingsChanged)
     Q_PROPERTY(muster::WatchFlags watch READ watch WRITE setWatch NOTIFY settingsChanged)
     Q_PROPERTY(bool autoReconnect READ autoReconnect WRITE setAutoReconnect NOTIFY settingsChanged)
     Q_PROPERTY(int outboxLimit READ outboxLimit WRITE setOutboxLimit NOTIFY settingsChanged)
@@ -72,6 +73,11 @@ public:
     QString ticket() const;
     void setTicket(const QString &ticket);
 
+    /// A PEM file, or a `:/` resource, of the authorities to trust for `tls://` and `wss://` in place of the
+    /// system's. Read by connectToServer(). The server's certificate and name are always verified.
+    QString caFile() const;
+    void setCaFile(const QString &path);
+
     /// Which of roster() and rooms() are filled; both by default. A list that is not watched is empty.
     WatchFlags watch() const;
     void setWatch(WatchFlags watch);
@@ -86,7 +92,7 @@ public:
     void setOutboxLimit(int bytes);
 
     State state() const;
-    QString address() const;    ///< The server last asked for, as `host:port`.
+    QString address() const;    ///< The server last asked for, as `host:port` or, unless TCP, a URL.
     quint64 sessionId() const;  ///< 0 without a session.
     double roundTripMs() const; ///< The latest measurement; negative while there is none.
 
@@ -106,8 +112,8 @@ public:
     Q_INVOKABLE QVariantMap properties(quint64 owner = 0) const;
 
     /// Starts a new session, leaving the current one. `address` is read as people type it: `host`,
-    /// `host:port`, `[::1]:7777` or a URL. For a bad address or name it emits connectionFailed(), changes
-    /// nothing and returns false.
+    /// `host:port`, `[::1]:7777` or a `tcp://`, `tls://`, `ws://` or `wss://` URL. For a bad address, name or
+    /// caFile() it emits connectionFailed(), changes nothing and returns false.
     Q_INVOKABLE bool connectToServer(const QString &address);
 
     /// Sends the queued requests that the server's rates allow now, then ends the session and frees its seat.
