@@ -18,7 +18,7 @@ constexpr int MostUnconfirmed = 1000;
 class Terminal : public QObject
 {
 public:
-    Terminal(const QString &address, const QString &name);
+    Terminal(const QString &address, const QString &name, const Prepare &prepare);
 
 private:
     void proceed();
@@ -37,7 +37,7 @@ private:
     bool m_failed = false; ///< The latest session, or attempt at one.
 };
 
-Terminal::Terminal(const QString &address, const QString &name)
+Terminal::Terminal(const QString &address, const QString &name, const Prepare &prepare)
 {
     const auto proceedOn = [this](auto *sender, auto signal) {
         connect(sender, signal, this, &Terminal::proceed, Qt::QueuedConnection);
@@ -62,6 +62,8 @@ Terminal::Terminal(const QString &address, const QString &name)
     m_pause.setSingleShot(true);
     m_client.setOutboxLimit(std::numeric_limits<int>::max());
     m_client.setName(name);
+    if (prepare)
+        prepare(m_client);
     m_client.connectToServer(address);
 }
 
@@ -120,9 +122,9 @@ void Terminal::finish(int exitCode)
 
 } // namespace
 
-int run(const QString &address, const QString &name)
+int run(const QString &address, const QString &name, const Prepare &prepare)
 {
-    Terminal terminal(address, name);
+    Terminal terminal(address, name, prepare);
     return QCoreApplication::exec();
 }
 
