@@ -2,10 +2,10 @@
 
 #include "PlayerTables.h"
 #include "widgets/EventLog.h"
+#include "widgets/Field.h"
 #include "widgets/Layout.h"
 
 #include <QLabel>
-#include <QLineEdit>
 #include <QRegularExpression>
 
 namespace muster::window {
@@ -16,10 +16,8 @@ constexpr int MaxChatBytes = 1024;
 
 ChatPanel::ChatPanel(Client &client)
     : m_client(client), m_said(new ui::EventLog(u"chat"_s, tr("Nobody has said anything yet."))),
-      m_draft(new QLineEdit)
+      m_draft(new ui::Field(u"draft"_s, tr("Type a message and press Enter")))
 {
-    m_draft->setObjectName("draft");
-    m_draft->setPlaceholderText(tr("Type a message and press Enter"));
     setLayout(ui::column({m_said, ui::row({ui::caption(tr("S&ay"), m_draft), m_draft})}));
     layout()->setContentsMargins({});
 

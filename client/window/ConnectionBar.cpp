@@ -1,10 +1,10 @@
 #include "ConnectionBar.h"
 
 #include "util/Endpoint.h"
+#include "widgets/Field.h"
 #include "widgets/Layout.h"
 
 #include <QLabel>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QSettings>
 
@@ -25,16 +25,13 @@ QSettings settings()
 } // namespace
 
 ConnectionBar::ConnectionBar(Client &client)
-    : m_client(client), m_address(new QLineEdit(settings().value(AddressKey).toString())),
-      m_name(new QLineEdit(settings().value(NameKey).toString())),
+    : m_client(client), m_address(new ui::Field(u"address"_s, Endpoint().hostAndPort(),
+                                                settings().value(AddressKey).toString())),
+      m_name(new ui::Field(u"name"_s, tr("What others see"), settings().value(NameKey).toString())),
       m_button(ui::button(u"connect"_s, {}, this, [this] {
           offersToConnect() ? connectAndRemember() : m_client.disconnectFromServer();
       }))
 {
-    m_address->setObjectName("address");
-    m_address->setPlaceholderText(Endpoint().hostAndPort());
-    m_name->setObjectName("name");
-    m_name->setPlaceholderText(tr("What others see"));
     setLayout(ui::row({ui::caption(tr("&Server"), m_address),
                        {m_address, 1},
                        ui::caption(tr("&Name"), m_name),

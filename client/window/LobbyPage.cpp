@@ -26,7 +26,6 @@ LobbyPage::LobbyPage(Client &client)
       })))
 {
     const ui::TableView *view = m_list->view();
-    m_list->layout()->setContentsMargins({});
     setLayout(ui::column({ui::heading(tr("&Rooms"), m_list->view()),
                           {m_list, 1},
                           ui::row({m_join, m_spectate, ui::Stretch(), m_otherWays})}));

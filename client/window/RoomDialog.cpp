@@ -3,13 +3,13 @@
 #include "Narrator.h"
 #include "util/Text.h"
 #include "widgets/Banner.h"
+#include "widgets/Field.h"
 #include "widgets/Label.h"
 #include "widgets/Layout.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -95,10 +95,8 @@ RoomDialog::RoomDialog(Client &client, const QString &title, const QString &verb
 
 QLineEdit *RoomDialog::addText(const QString &objectName, const QString &label, const QString &hint)
 {
-    auto *field = new QLineEdit;
-    field->setObjectName(objectName);
+    auto *field = new ui::Field(objectName, hint);
     field->setAccessibleName(QString(label).remove(u'&'));
-    field->setPlaceholderText(hint);
     field->setMinimumWidth(fontMetrics().averageCharWidth() * 40);
     m_form->addRow(label, field);
     m_texts << field;

@@ -2,6 +2,7 @@ muster_library(muster_widgets
     SOURCES
         Banner.cpp
         EventLog.cpp
+        Field.cpp
         Format.cpp
         Label.cpp
         Layout.cpp

@@ -4,6 +4,9 @@
 
 namespace muster::ui {
 
+/// A cell's or a title's text for a file, or a cell's exact number where the title names its unit.
+inline constexpr int ExportRole = Qt::UserRole + 1001;
+
 /// A table of rows with ids that sorts and filters itself, and is never reset.
 ///
 /// QSortFilterProxyModel announces each run of adjacent rows on its own and renumbers the rest every time,

@@ -4,6 +4,8 @@
 #include "widgets/TableView.h"
 #include "widgets/Theme.h"
 
+#include <QFontDatabase>
+
 #include <algorithm>
 #include <functional>
 
@@ -13,7 +15,8 @@ namespace muster::ui {
 template <typename Row>
 struct Column {
     /// A name is searched by the filter and stands on the left; a quantity is not, and stands on the right.
-    enum Kind : quint8 { Name, Quantity };
+    /// Code is a name in a fixed-width font.
+    enum Kind : quint8 { Name, Quantity, Code };
 
     QString title;
     QString help;   ///< The header's tooltip.
@@ -22,6 +25,7 @@ struct Column {
     std::function<QString(const Row &)> text;
     std::function<qint64(const Row &)> number; ///< What it sorts by, if not the text.
     std::function<Tone(const Row &)> tone;
+    QString unit; ///< Of the number, if that is exported in place of the text. A negative one is unknown.
 };
 
 template <typename Row>
@@ -98,6 +102,10 @@ public:
         const Column<Row> &column = m_columns[index.column()];
         if (role == Qt::DisplayRole)
             return column.text(*rowAt(index));
+        if (role == ExportRole)
+            return exported(column, *rowAt(index));
+        if (role == Qt::FontRole && column.kind == Column<Row>::Code)
+            return QFontDatabase::systemFont(QFontDatabase::FixedFont);
         if (role == ToneRole && column.tone)
             return int(column.tone(*rowAt(index)));
         return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
@@ -110,6 +118,9 @@ public:
         const Column<Row> &column = m_columns[section];
         if (role == Qt::DisplayRole)
             return column.title;
+        if (role == ExportRole)
+            return column.unit.isEmpty() ? column.title
+                                         : QStringLiteral("%1 (%2)").arg(column.title, column.unit);
         if (role == Qt::ToolTipRole)
             return column.help;
         return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
@@ -118,7 +129,16 @@ public:
 private:
     static QVariant alignmentOf(const Column<Row> &column)
     {
-        return int(Qt::AlignVCenter | (column.kind == Column<Row>::Name ? Qt::AlignLeft : Qt::AlignRight));
+        return int(Qt::AlignVCenter
+                   | (column.kind == Column<Row>::Quantity ? Qt::AlignRight : Qt::AlignLeft));
+    }
+
+    static QVariant exported(const Column<Row> &column, const Row &row)
+    {
+        if (column.unit.isEmpty())
+            return column.text(row);
+        const qint64 number = column.number(row);
+        return number < 0 ? QVariant() : number;
     }
 
     std::vector<Candidate> candidates(const QStringList &words, int sortColumn) const override
@@ -137,7 +157,8 @@ private:
     bool holds(const Row &row, const QString &word) const
     {
         return std::ranges::any_of(m_columns, [&](const Column<Row> &column) {
-            return column.kind == Column<Row>::Name && column.text(row).contains(word, Qt::CaseInsensitive);
+            return column.kind != Column<Row>::Quantity
+                   && column.text(row).contains(word, Qt::CaseInsensitive);
         });
     }
 

@@ -1,4 +1,5 @@
 #include "widgets/TablePanel.h"
+#include "widgets/Field.h"
 
 #include "widgets/Format.h"
 #include "widgets/Label.h"
@@ -6,7 +7,6 @@
 #include "widgets/LiveTable.h"
 #include "widgets/TableView.h"
 
-#include <QLineEdit>
 #include <QScrollBar>
 #include <QShortcut>
 
@@ -25,14 +25,15 @@ TableView *makeView(const QString &objectName, LiveTable *table)
 }
 
 TablePanel::TablePanel(const QString &objectName, LiveTable *table, const QString &filterHint)
-    : m_table(table), m_filter(new QLineEdit), m_shown(new Label({}, Tone::Muted)),
-      m_view(makeView(objectName, table))
+    : m_table(table), m_filter(new Field(objectName + u"Filter"_s, filterHint)),
+      m_shown(new Label({}, Tone::Muted)), m_view(makeView(objectName, table)),
+      m_controls(row({caption(tr("&Filter"), m_filter), {m_filter, 1}, {m_shown, 1}})),
+      m_lastControl(m_filter)
 {
-    m_filter->setObjectName(objectName + u"Filter"_s);
-    m_filter->setPlaceholderText(filterHint);
     m_filter->setClearButtonEnabled(true);
     setFocusProxy(m_filter);
-    setLayout(column({row({caption(tr("&Filter"), m_filter), {m_filter, 1}, {m_shown, 1}}), {m_view, 1}}));
+    setLayout(column({m_controls, {m_view, 1}}));
+    layout()->setContentsMargins({});
 
     new QShortcut(QKeySequence::Cancel, this, m_filter, &QLineEdit::clear, Qt::WidgetWithChildrenShortcut);
     connect(m_filter, &QLineEdit::textChanged, table, &LiveTable::setFilter);
@@ -43,6 +44,21 @@ TablePanel::TablePanel(const QString &objectName, LiveTable *table, const QStrin
     connect(table, &LiveTable::aboutToRefresh, this, &TablePanel::dropAnchor);
     connect(table, &LiveTable::refreshed, this, &TablePanel::returnToAnchor);
     connect(table, &LiveTable::refreshed, this, &TablePanel::showCounts);
+}
+
+void TablePanel::addControl(QWidget *control)
+{
+    m_controls->addWidget(control);
+    setTabOrder(std::exchange(m_lastControl, control), control);
+}
+
+void TablePanel::addRowButton(QWidget *button)
+{
+    const auto followSelection = [this, button] { button->setEnabled(m_view->selectedRow().isValid()); };
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, button, followSelection);
+    connect(m_table, &LiveTable::refreshed, button, followSelection);
+    followSelection();
+    addControl(button);
 }
 
 void TablePanel::setEmptyText(const QString &text)

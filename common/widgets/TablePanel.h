@@ -3,6 +3,7 @@
 #include <QPersistentModelIndex>
 #include <QWidget>
 
+class QBoxLayout;
 class QLineEdit;
 
 namespace muster::ui {
@@ -25,6 +26,12 @@ public:
 
     TableView *view() const { return m_view; }
 
+    /// Puts `control` beside the filter.
+    void addControl(QWidget *control);
+
+    /// addControl(), enabled only while a row is selected.
+    void addRowButton(QWidget *button);
+
     /// What it says when there are no rows, filtered or not.
     void setEmptyText(const QString &text);
 
@@ -37,6 +44,8 @@ private:
     QLineEdit *m_filter;
     Label *m_shown;
     TableView *m_view;
+    QBoxLayout *m_controls;
+    QWidget *m_lastControl;
     QString m_emptyText;
     QPersistentModelIndex m_anchor;
     int m_rowsAboveAnchor = 0;
