@@ -8,7 +8,21 @@ muster_library(muster_monitor
     SOURCES
         MonitorWindow.cpp
         Tables.cpp
+        actions/CommandDialog.cpp
+        actions/Commander.cpp
+        actions/Csv.cpp
+        pages/BansPage.cpp
+        pages/InspectorPage.cpp
+        pages/LoadPage.cpp
+        pages/RoomsPage.cpp
+        pages/SessionsPage.cpp
+        pages/TraceTables.cpp
         panels/CountsBar.cpp
-        panels/RoomsPanel.cpp
         panels/ServerBar.cpp
+        panels/ServerLog.cpp
+        plots/History.cpp
+        plots/Plot.cpp
+        plots/Scale.cpp
     PUBLIC muster_widgets)
+
+add_subdirectory(app)

@@ -1,126 +1,156 @@
 #include "MonitorWindow.h"
 
 #include "Tables.h"
+#include "actions/Commander.h"
+#include "actions/Csv.h"
+#include "pages/BansPage.h"
+#include "pages/InspectorPage.h"
+#include "pages/LoadPage.h"
+#include "pages/RoomsPage.h"
+#include "pages/SessionsPage.h"
 #include "panels/CountsBar.h"
-#include "panels/RoomsPanel.h"
 #include "panels/ServerBar.h"
-#include "widgets/EventLog.h"
+#include "panels/ServerLog.h"
 #include "widgets/Format.h"
+#include "widgets/Label.h"
 #include "widgets/Layout.h"
 #include "widgets/TablePanel.h"
 
-#include <QDateTime>
-#include <QLabel>
+#include <QFileDialog>
 #include <QMenuBar>
+#include <QMessageBox>
+#include <QSaveFile>
 #include <QSplitter>
+#include <QStatusBar>
 #include <QTabWidget>
 
 namespace muster::monitor {
-namespace {
 
 using namespace Qt::StringLiterals;
-using admin::Event;
-
-ui::Tone toneOf(const Event &event)
-{
-    switch (event.kind) {
-    case Event::Kind::Joined:
-        break;
-    case Event::Kind::Away:
-        return ui::Tone::Warning;
-    case Event::Kind::Resumed:
-        return ui::Tone::Good;
-    case Event::Kind::Left:
-    case Event::Kind::Refused:
-        const bool orderly = event.reason == CloseReason::Leaving || event.reason == CloseReason::Shutdown;
-        return orderly ? ui::Tone::Muted : ui::Tone::Bad;
-    }
-    return ui::Tone::Normal;
-}
-
-QTime timeOf(const Event &event)
-{
-    return QDateTime::fromMSecsSinceEpoch(event.epochMs).time();
-}
-
-QList<ui::EventLog::Line> logLines(const admin::Update &update)
-{
-    // More would push one another, and the line that says so, out of the log at once.
-    const qsizetype shown = std::min<qsizetype>(update.events.size(), ui::EventLog::Capacity / 4);
-    const qint64 skipped = update.skippedEvents + update.events.size() - shown;
-
-    QList<ui::EventLog::Line> lines;
-    for (const Event &event : update.events.last(shown))
-        lines.append({describe(event), toneOf(event), {}, timeOf(event)});
-    if (skipped > 0) {
-        const QString note = MonitorWindow::tr("Too many events to list: %1 skipped");
-        lines.prepend({note.arg(ui::countText(skipped)), ui::Tone::Warning, {}, lines.value(0).time});
-    }
-    return lines;
-}
-
-} // namespace
 
 MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
-    : QMainWindow(parent), m_serverMenu(menuBar()->addMenu(tr("&Server"))),
-      m_viewMenu(menuBar()->addMenu(tr("&View"))), m_sessions(new SessionTable(this)),
-      m_roster(new RosterTable(this)), m_serverBar(new ServerBar(admin, *m_serverMenu)),
-      m_counts(new CountsBar), m_pages(new QTabWidget),
-      m_sessionsPanel(new ui::TablePanel(u"sessions"_s, m_sessions, tr("Id, name, address, state or room"))),
-      m_roomsPanel(new RoomsPanel),
-      m_log(new ui::EventLog(u"log"_s, tr("Each Welcome and each close appears here.")))
+    : QMainWindow(parent), m_commander(new Commander(admin, this)),
+      m_serverMenu(menuBar()->addMenu(tr("&Server"))), m_viewMenu(menuBar()->addMenu(tr("&View"))),
+      m_roster(new RosterTable(this)), m_rosterView(ui::makeView(u"roster"_s, m_roster)),
+      m_serverBar(new ServerBar(*m_commander, *m_serverMenu)), m_counts(new CountsBar),
+      m_tabs(new QTabWidget), m_log(new ServerLog), m_answer(new ui::Label)
 {
     setWindowTitle(tr("Muster Monitor"));
     setWindowIcon(ui::applicationIcon(palette()));
-    ui::setFirstSize(*this, 150, 46);
-
-    addPage(m_sessionsPanel, tr("S&essions"));
-    addPage(m_roomsPanel, tr("&Rooms"));
-    m_viewMenu->addSeparator();
-    m_viewMenu->addAction(tr("&Filter"), QKeySequence::Find, this,
-                          [this] { m_pages->currentWidget()->setFocus(Qt::ShortcutFocusReason); });
-    m_viewMenu->addAction(tr("&Clear the log"), tr("Ctrl+L"), m_log, &ui::EventLog::clear);
-    m_serverMenu->addSeparator();
-    m_serverMenu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
-
+    ui::setFirstSize(*this, 150, 50);
+    addPages();
+    addActions();
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(ui::column(
-        {m_serverBar, m_counts, {ui::split(Qt::Vertical, {{m_pages, 3}, {makeLowerHalf(), 2}}), 1}}));
-    m_sessionsPanel->view()->setFocus();
+        {m_serverBar, m_counts, {ui::split(Qt::Vertical, {{m_tabs, 7}, {makeLowerHalf(), 3}}), 1}}));
+    m_answer->setObjectName("answer");
+    statusBar()->addWidget(m_answer, 1);
+    statusBar()->setContentsMargins(centralWidget()->layout()->contentsMargins().left(), 0, 0, 0);
+    m_pages.first()->findChild<QTableView *>()->setFocus();
+    detach({});
 
     connect(&admin, &admin::Admin::updated, this, &MonitorWindow::apply);
+    connect(&admin, &admin::Admin::detached, this, &MonitorWindow::detach);
+    connect(m_commander, &Commander::answered, this, [this](const admin::Answer &answer) {
+        report(isDone(answer) ? ui::Tone::Accent : ui::Tone::Bad, answer.text);
+    });
 }
 
 QWidget *MonitorWindow::makeLowerHalf()
 {
-    ui::TableView *roster = ui::makeView(u"roster"_s, m_roster);
-    roster->setEmptyText(tr("The roster is empty."));
     QWidget *left = ui::panel(ui::column({ui::heading(tr("Event &log"), m_log), m_log}));
-    QWidget *right = ui::panel(ui::column({ui::heading(tr("R&oster, as last sent"), roster), roster}));
+    QWidget *right =
+        ui::panel(ui::column({ui::heading(tr("R&oster, as last sent"), m_rosterView), m_rosterView}));
     return ui::split(Qt::Horizontal, {{left, 2}, {right, 1}});
 }
 
-void MonitorWindow::addPage(QWidget *page, const QString &title)
+void MonitorWindow::addPages()
 {
-    const int position = m_pages->addTab(page, title);
-    m_viewMenu->addAction(title, tr("Ctrl+%1").arg(position + 1), this,
-                          [this, page] { m_pages->setCurrentWidget(page); });
+    auto *sessions = new SessionsPage(*m_commander);
+    auto *inspector = new InspectorPage(*m_commander);
+    addPage(sessions, tr("S&essions"));
+    addPage(new RoomsPage, tr("&Rooms"));
+    addPage(new LoadPage, tr("Lo&ad"));
+    addPage(inspector, tr("I&nspector"));
+    addPage(new BansPage(*m_commander), tr("&Bans"));
+    connect(sessions, &SessionsPage::inspectionRequested, inspector, [this, inspector](SessionId session) {
+        m_tabs->setCurrentWidget(inspector);
+        inspector->inspect(session);
+    });
+}
+
+void MonitorWindow::addPage(Page *page, const QString &title)
+{
+    m_pages << page;
+    m_tabs->addTab(page, title);
+    m_viewMenu->addAction(title, tr("Ctrl+%1").arg(m_pages.size()), this,
+                          [this, page] { m_tabs->setCurrentWidget(page); });
+}
+
+void MonitorWindow::addActions()
+{
+    m_viewMenu->addSeparator();
+    m_viewMenu->addAction(tr("&Filter"), QKeySequence::Find, this,
+                          [this] { m_tabs->currentWidget()->setFocus(Qt::ShortcutFocusReason); });
+    m_viewMenu->addAction(tr("E&xport the table as CSV…"), QKeySequence::Save, this,
+                          &MonitorWindow::chooseExportFile);
+    m_viewMenu->addAction(tr("&Clear the log"), tr("Ctrl+L"), m_log, &ui::EventLog::clear);
+    m_serverMenu->addSeparator();
+    m_serverMenu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }
 
 void MonitorWindow::apply(const admin::Update &update)
 {
-    const admin::Status &status = update.status;
-    m_serverBar->setStatus(status);
-    m_counts->setStatus(status);
-    m_sessions->setUptime(status.uptimeMs);
-    m_sessions->apply(update.sessions.changed, update.sessions.gone);
-    m_sessionsPanel->setEmptyText(
-        status.listeners.isEmpty()
-            ? tr("Start the server to let clients in.")
-            : tr("No sessions yet. Connect one with:\nmuster-client %1").arg(status.listeners.first()));
-    m_roomsPanel->apply(update.rooms);
+    m_serverBar->setStatus(update.status);
+    m_counts->setStatus(update.status);
+    for (Page *page : std::as_const(m_pages))
+        page->apply(update);
     m_roster->apply(update.roster.changed, update.roster.gone);
-    m_log->addLines(logLines(update));
+    m_rosterView->setEmptyText(tr("The roster is empty."));
+    m_log->apply(update);
+}
+
+void MonitorWindow::detach(const QString &why)
+{
+    m_serverBar->setAway(why);
+    m_counts->setUnknown();
+    for (Page *page : std::as_const(m_pages))
+        page->detach();
+    m_roster->assign({});
+    m_rosterView->setEmptyText({});
+    m_log->noteAway(why);
+    m_answer->clear();
+    for (QMessageBox *question :
+         findChildren<QMessageBox *>()) // After a restart, its id may be someone else's.
+        question->close();
+}
+
+// Not in the log, which on a busy server would carry it away at once.
+void MonitorWindow::report(ui::Tone tone, const QString &text)
+{
+    m_answer->setTone(tone);
+    m_answer->setText(text);
+}
+
+void MonitorWindow::chooseExportFile()
+{
+    const QString page = m_tabs->tabText(m_tabs->currentIndex()).remove(u'&').toLower();
+    auto *dialog = new QFileDialog(this, tr("Export the table"), page + u".csv"_s, tr("CSV (*.csv)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(u"csv"_s);
+    connect(dialog, &QFileDialog::fileSelected, this, &MonitorWindow::exportTo);
+    dialog->open();
+}
+
+void MonitorWindow::exportTo(const QString &path)
+{
+    const ui::LiveTable &table = m_pages[m_tabs->currentIndex()]->table();
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly) && file.write(toCsv(table)) >= 0 && file.commit())
+        report(ui::Tone::Accent, tr("Rows written to %1: %2").arg(path, ui::countText(table.rowCount())));
+    else
+        report(ui::Tone::Bad, tr("Cannot write %1: %2").arg(path, file.errorString()));
 }
 
 } // namespace muster::monitor

@@ -1,23 +1,25 @@
 #pragma once
 
 #include "admin/Admin.h"
+#include "widgets/Theme.h"
 
 #include <QMainWindow>
 
 class QTabWidget;
 
 namespace muster::ui {
-class EventLog;
-class TablePanel;
+class Label;
+class TableView;
 } // namespace muster::ui
 
 namespace muster::monitor {
 
+class Commander;
 class CountsBar;
-class RoomsPanel;
+class Page;
 class RosterTable;
 class ServerBar;
-class SessionTable;
+class ServerLog;
 
 /// An operator's view of one server.
 class MonitorWindow : public QMainWindow
@@ -30,19 +32,26 @@ public:
 
 private:
     QWidget *makeLowerHalf();
-    void addPage(QWidget *page, const QString &title);
+    void addPages();
+    void addPage(Page *page, const QString &title);
+    void addActions();
     void apply(const admin::Update &update);
+    void detach(const QString &why);
+    void report(ui::Tone tone, const QString &text);
+    void chooseExportFile();
+    void exportTo(const QString &path);
 
+    Commander *m_commander;
     QMenu *m_serverMenu;
     QMenu *m_viewMenu;
-    SessionTable *m_sessions;
     RosterTable *m_roster;
+    ui::TableView *m_rosterView;
     ServerBar *m_serverBar;
     CountsBar *m_counts;
-    QTabWidget *m_pages;
-    ui::TablePanel *m_sessionsPanel;
-    RoomsPanel *m_roomsPanel;
-    ui::EventLog *m_log;
+    QTabWidget *m_tabs;
+    QList<Page *> m_pages;
+    ServerLog *m_log;
+    ui::Label *m_answer;
 };
 
 } // namespace muster::monitor

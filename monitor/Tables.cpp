@@ -22,16 +22,21 @@ Column<Row> nameColumn()
     return {.title = QObject::tr("Name"), .text = &Row::name};
 }
 
+struct Measure {
+    QString (*format)(qint64);
+    QString unit;
+};
+
 Column<SessionRow> quantity(const QString &title, const QString &help, const QString &sample,
-                            const std::function<qint64(const SessionRow &)> &number,
-                            QString (*format)(qint64))
+                            const std::function<qint64(const SessionRow &)> &number, const Measure &measure)
 {
     return {.title = title,
             .help = help,
             .sample = sample,
             .kind = Column<SessionRow>::Quantity,
-            .text = [=](const SessionRow &row) { return format(number(row)); },
-            .number = number};
+            .text = [number, format = measure.format](const SessionRow &row) { return format(number(row)); },
+            .number = number,
+            .unit = measure.unit};
 }
 
 // Translated once: the filter and the sort ask for every row's state.
@@ -123,6 +128,21 @@ QList<Column<RosterEntry>> rosterColumns()
     };
 }
 
+QList<Column<CloseRow>> closeColumns()
+{
+    return {
+        {.title = CloseTable::tr("Reason"),
+         .text = [](const CloseRow &row) { return nameOf(row.id); },
+         .tone = [](const CloseRow &row) { return toneOf(row.id); }},
+        {.title = CloseTable::tr("Closes"),
+         .sample = u"0,000,000"_s,
+         .kind = Column<CloseRow>::Quantity,
+         .text = [](const CloseRow &row) { return ui::countText(row.count); },
+         .number = &CloseRow::count,
+         .unit = CloseTable::tr("connections")},
+    };
+}
+
 } // namespace
 
 SessionTable::SessionTable(QObject *parent) : RowTable(columns(&m_uptimeMs), parent) {}
@@ -138,6 +158,8 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
     const auto since = [uptimeMs](qint64 SessionRow::*moment) {
         return [=](const SessionRow &row) { return *uptimeMs - row.*moment; };
     };
+    const Measure time{ui::elapsedText, u"ms"_s};
+    const Measure size{ui::bytesText, tr("bytes")};
     const QString bytes = u"999.9 KiB"_s;
     return {
         idColumn<SessionRow>(tr("Session")),
@@ -153,17 +175,17 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
          .text = [](const SessionRow &row) { return row.room == RoomId{} ? QString() : toString(row.room); },
          .number = [](const SessionRow &row) { return qint64(row.room); }},
         quantity(tr("Connected for"), tr("Since its Welcome, across resumes"), u"59 min 59 s"_s,
-                 since(&SessionRow::startedAtMs), ui::elapsedText),
+                 since(&SessionRow::startedAtMs), time),
         quantity(tr("Last heard"), tr("Since the server last received a byte from it"), u"59 s"_s,
-                 since(&SessionRow::lastHeardAtMs), ui::elapsedText),
+                 since(&SessionRow::lastHeardAtMs), time),
         quantity(tr("Round trip"), tr("From the server's last Ping. Plain sessions are not pinged."),
-                 u"0.00 ms"_s, &SessionRow::roundTripUs, ui::roundTripText),
-        quantity(tr("In"), tr("Bytes received from it"), bytes, &SessionRow::bytesIn, ui::bytesText),
-        quantity(tr("Out"), tr("Bytes sent to it"), bytes, &SessionRow::bytesOut, ui::bytesText),
+                 u"0.00 ms"_s, &SessionRow::roundTripUs, {ui::roundTripText, u"µs"_s}),
+        quantity(tr("In"), tr("Bytes received from it"), bytes, &SessionRow::bytesIn, size),
+        quantity(tr("Out"), tr("Bytes sent to it"), bytes, &SessionRow::bytesOut, size),
         quantity(tr("Waiting"), tr("Bytes in its reader: a packet that has partly arrived"), u"999 B"_s,
-                 &SessionRow::bytesWaiting, ui::bytesText),
+                 &SessionRow::bytesWaiting, size),
         quantity(tr("Backlog"), tr("Bytes it has not yet taken or acknowledged"), bytes, &SessionRow::backlog,
-                 ui::bytesText),
+                 size),
     };
 }
 
@@ -172,5 +194,38 @@ RoomTable::RoomTable(QObject *parent) : RowTable(roomColumns(), parent) {}
 MemberTable::MemberTable(QObject *parent) : RowTable(memberColumns(), parent) {}
 
 RosterTable::RosterTable(QObject *parent) : RowTable(rosterColumns(), parent) {}
+
+CloseTable::CloseTable(QObject *parent) : RowTable(closeColumns(), parent) {}
+
+void CloseTable::setCounts(const QList<admin::CloseCount> &counts)
+{
+    QList<CloseRow> rows;
+    for (const admin::CloseCount &each : counts) {
+        if (each.count > 0)
+            rows.append({each.reason, each.count});
+    }
+    assign(rows);
+}
+
+BanTable::BanTable(QObject *parent)
+    : RowTable({{.title = tr("Address or range"), .text = &BanRow::range}}, parent)
+{
+}
+
+void BanTable::setRanges(const QStringList &ranges)
+{
+    const QHash<QString, quint64> known = std::exchange(m_ids, {});
+    QList<BanRow> rows;
+    for (const QString &range : ranges) {
+        rows.append({known.value(range, ++m_lastId), range});
+        m_ids.insert(range, rows.last().id);
+    }
+    assign(rows);
+}
+
+Tone toneOf(CloseReason reason)
+{
+    return reason == CloseReason::Leaving || reason == CloseReason::Shutdown ? Tone::Muted : Tone::Bad;
+}
 
 } // namespace muster::monitor

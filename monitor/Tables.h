@@ -45,4 +45,42 @@ public:
     explicit RosterTable(QObject *parent = nullptr);
 };
 
+struct CloseRow {
+    CloseReason id{};
+    qint64 count = 0;
+};
+
+/// The reasons for which connections have closed so far.
+class CloseTable : public ui::RowTable<CloseRow>
+{
+    Q_OBJECT
+
+public:
+    explicit CloseTable(QObject *parent = nullptr);
+
+    void setCounts(const QList<admin::CloseCount> &counts);
+};
+
+struct BanRow {
+    quint64 id = 0;
+    QString range;
+};
+
+class BanTable : public ui::RowTable<BanRow>
+{
+    Q_OBJECT
+
+public:
+    explicit BanTable(QObject *parent = nullptr);
+
+    void setRanges(const QStringList &ranges);
+
+private:
+    QHash<QString, quint64> m_ids; ///< A range keeps its id, and so its selection, as others come and go.
+    quint64 m_lastId = 0;
+};
+
+/// Muted for an orderly close, otherwise Bad.
+ui::Tone toneOf(CloseReason reason);
+
 } // namespace muster::monitor

@@ -30,9 +30,15 @@ void CountsBar::setStatus(const Status &status)
         figure->setText(ui::countText(status.*field));
 }
 
+void CountsBar::setUnknown()
+{
+    for (const auto &[field, figure] : std::as_const(m_figures))
+        figure->setText(u"–"_s);
+}
+
 void CountsBar::addCount(const QString &objectName, Field field, const QString &title, const QString &help)
 {
-    auto *figure = new ui::Label(ui::countText(0));
+    auto *figure = new ui::Label;
     figure->setObjectName(objectName);
     figure->emphasise(1.7);
     m_figures.append({field, figure});

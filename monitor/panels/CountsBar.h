@@ -17,6 +17,7 @@ public:
     CountsBar();
 
     void setStatus(const admin::Status &status);
+    void setUnknown();
 
 private:
     using Field = qint64 admin::Status::*;

@@ -1,5 +1,7 @@
 #include "panels/ServerBar.h"
 
+#include "actions/CommandDialog.h"
+#include "actions/Commander.h"
 #include "widgets/Banner.h"
 #include "widgets/Format.h"
 #include "widgets/Label.h"
@@ -17,10 +19,21 @@ namespace muster::monitor {
 
 using namespace Qt::StringLiterals;
 
-ServerBar::ServerBar(admin::Admin &admin, QMenu &menu)
-    : m_admin(admin), m_light(new ui::Label(u"●"_s)), m_state(new ui::Label), m_port(new QSpinBox),
+namespace {
+
+bool showsInStatus(const admin::Answer &answer)
+{
+    return answer.outcome != admin::Answer::Outcome::Unreachable;
+}
+
+} // namespace
+
+ServerBar::ServerBar(Commander &commander, QMenu &menu)
+    : m_commander(commander), m_light(new ui::Label(u"●"_s)), m_state(new ui::Label), m_port(new QSpinBox),
       m_portField(ui::panel(ui::row({ui::caption(tr("&Port"), m_port), m_port}))),
       m_copy(ui::button(u"copy"_s, tr("&Copy address"), this, [this] { copyAddress(); })),
+      m_notice(ui::button(u"notice"_s, tr("Notice…"), this, [this] { notice(); })),
+      m_drain(ui::button(u"drain"_s, tr("Drain…"), this, [this] { drain(); })),
       m_startStop(ui::button(u"startStop"_s, {}, this, [this] { isListening() ? stop() : start(); })),
       m_problem(new ui::Banner(u"problem"_s))
 {
@@ -29,22 +42,24 @@ ServerBar::ServerBar(admin::Admin &admin, QMenu &menu)
     m_port->setObjectName("port");
     m_port->setRange(0, std::numeric_limits<quint16>::max());
     m_port->setToolTip(tr("0 picks a free port"));
-    setLayout(ui::column({ui::row({m_light, {m_state, 1}, m_portField, m_copy, m_startStop}), m_problem}));
+    setLayout(ui::column(
+        {ui::row({m_light, {m_state, 1}, m_portField, m_copy, m_notice, m_drain, m_startStop}), m_problem}));
     layout()->setContentsMargins({});
 
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter})
         new QShortcut(key, m_port, this, &ServerBar::start, Qt::WidgetShortcut);
     addActionsTo(menu);
-    showStatus();
 }
 
 void ServerBar::setStatus(const admin::Status &status)
 {
     const admin::Status before = std::exchange(m_status, status);
+    m_attached = true;
+    showStatus();
+    showControls();
     if (status.listeners == before.listeners && status.problem == before.problem
         && status.port == before.port)
         return;
-    showStatus();
     m_port->setValue(status.port);
     if (!status.problem.isEmpty()) {
         m_port->setFocus();
@@ -52,41 +67,78 @@ void ServerBar::setStatus(const admin::Status &status)
     }
 }
 
+void ServerBar::setAway(const QString &why)
+{
+    m_status = {};
+    m_attached = false;
+    m_light->setTone(why.isEmpty() ? ui::Tone::Muted : ui::Tone::Bad);
+    m_state->setText(why.isEmpty() ? tr("Attaching…") : tr("The server is away"));
+    m_problem->showMessage(ui::Tone::Bad, why.isEmpty() ? why : tr("%1\nThe monitor keeps trying.").arg(why));
+    showControls();
+}
+
 void ServerBar::addActionsTo(QMenu &menu)
 {
     m_startAction = menu.addAction(tr("&Start"), tr("F5"), this, &ServerBar::start);
     m_stopAction = menu.addAction(tr("S&top"), tr("Shift+F5"), this, &ServerBar::stop);
+    m_drainAction = menu.addAction(tr("&Drain…"), this, &ServerBar::drain);
+    menu.addSeparator();
+    m_noticeAction = menu.addAction(tr("Send a &notice…"), tr("Ctrl+M"), this, &ServerBar::notice);
     m_copyAction = menu.addAction(tr("&Copy address"), tr("Ctrl+Shift+C"), this, &ServerBar::copyAddress);
 }
 
 void ServerBar::showStatus()
 {
-    const bool listening = isListening();
     const bool failed = !m_status.problem.isEmpty();
-    m_light->setTone(listening ? ui::Tone::Good : failed ? ui::Tone::Bad : ui::Tone::Muted);
-    m_state->setText(listening ? tr("Listening on %1").arg(m_status.listeners.join(u", "_s))
-                               : tr("Not listening"));
-    m_problem->showMessage(
-        ui::Tone::Bad,
-        failed ? tr("%1\nChoose another port, or 0 for any free one, and press Start.").arg(m_status.problem)
-               : QString());
-    m_portField->setVisible(!listening);
-    m_copy->setVisible(listening);
+    const ui::Tone open = m_status.draining ? ui::Tone::Warning : ui::Tone::Good;
+    m_light->setTone(isListening() ? open : failed ? ui::Tone::Bad : ui::Tone::Muted);
+    m_state->setText(isListening() ? tr("Listening on %1").arg(m_status.listeners.join(u", "_s))
+                                   : tr("Not listening"));
+    if (m_status.draining) {
+        const QString text = tr("Draining: the server exits when its last match ends, or in %1.");
+        m_problem->showMessage(ui::Tone::Warning, text.arg(ui::elapsedText(m_status.drainLeftMs)));
+    } else if (failed) {
+        const QString text = tr("%1\nChoose another port, or 0 for any free one, and press Start.");
+        m_problem->showMessage(ui::Tone::Bad, text.arg(m_status.problem));
+    } else {
+        m_problem->dismiss();
+    }
+}
+
+void ServerBar::showControls()
+{
+    const bool listening = isListening();
+    m_portField->setVisible(m_attached && !listening);
+    for (QPushButton *button : {m_copy, m_notice, m_drain})
+        button->setVisible(listening);
+    for (QAction *action : {m_stopAction, m_copyAction, m_noticeAction})
+        action->setEnabled(listening);
+    m_drain->setEnabled(!m_status.draining);
+    m_drainAction->setEnabled(listening && !m_status.draining);
+    m_startStop->setVisible(m_attached);
     m_startStop->setText(listening ? tr("S&top") : tr("S&tart"));
-    m_startAction->setEnabled(!listening);
-    m_stopAction->setEnabled(listening);
-    m_copyAction->setEnabled(listening);
+    m_startAction->setEnabled(m_attached && !listening);
+}
+
+void ServerBar::notice()
+{
+    CommandDialog::notice(m_commander, this);
+}
+
+void ServerBar::drain()
+{
+    CommandDialog::drain(m_commander, this);
 }
 
 void ServerBar::start()
 {
     m_port->interpretText();
-    m_admin.execute(admin::Start{quint16(m_port->value())});
+    m_commander.send(admin::Start{quint16(m_port->value())}, this, showsInStatus);
 }
 
 void ServerBar::stop()
 {
-    const auto proceed = [this] { m_admin.execute(admin::Stop{}); };
+    const auto proceed = [this] { m_commander.send(admin::Stop{}, this, showsInStatus); };
     const qint64 sessions = m_status.sessions + m_status.awaySessions;
     if (sessions == 0)
         return proceed();

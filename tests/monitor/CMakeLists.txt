@@ -1,4 +1,8 @@
 if(MUSTER_WIDGETS)
     muster_test(MonitorViewTest muster_monitor)
     muster_test(MonitorWindowTest muster_monitor muster_test_support)
+    muster_test(MonitorActionsTest muster_monitor muster_test_support)
+    muster_test(MonitorFiguresTest muster_monitor)
+    muster_test(MonitorRemoteTest muster_monitor muster_remote muster_test_support)
+    add_dependencies(MonitorRemoteTest muster-monitor muster-server)
 endif()

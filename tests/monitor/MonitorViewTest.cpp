@@ -220,8 +220,10 @@ private slots:
 
     void tabFollowsTheReadingOrder()
     {
+        send(arrivals(1, 1));
+        m_sessions->selectRow(0);
         QCOMPARE(tabOrder(*m_window, "port").join(u' '),
-                 u"port startStop qt_tabwidget_tabbar sessionsFilter sessions log roster"_s);
+                 u"port startStop qt_tabwidget_tabbar sessionsFilter inspect kick ban sessions log roster"_s);
     }
 
     void aNameThatDoesNotFitIsAPlainToolTip()

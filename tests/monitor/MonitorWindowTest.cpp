@@ -1,7 +1,5 @@
-#include "MonitorWindow.h"
-#include "Driving.h"
+#include "Monitored.h"
 #include "Peer.h"
-#include "TestServer.h"
 #include "util/Text.h"
 #include "widgets/Banner.h"
 #include "wire/RoomEvents.h"
@@ -19,19 +17,6 @@ using namespace Qt::StringLiterals;
 namespace {
 
 enum SessionColumn { Id, Name, Address, State, Waiting = 10 };
-
-struct Monitored {
-    Monitored()
-    {
-        checkModels(window);
-        window.show();
-        QVERIFY(QTest::qWaitForWindowActive(&window));
-        QTRY_COMPARE(label(window, "state"), u"Listening on "_s + server.url());
-    }
-
-    TestServer server;
-    monitor::MonitorWindow window{server.admin()};
-};
 
 } // namespace
 

@@ -1,4 +1,4 @@
-#include "panels/RoomsPanel.h"
+#include "pages/RoomsPage.h"
 
 #include "Tables.h"
 #include "widgets/Layout.h"
@@ -11,12 +11,10 @@ namespace muster::monitor {
 
 using namespace Qt::StringLiterals;
 
-RoomsPanel::RoomsPanel()
+RoomsPage::RoomsPage()
     : m_rooms(new RoomTable(this)), m_members(new MemberTable(this)),
       m_list(new ui::TablePanel(u"rooms"_s, m_rooms, tr("Id, name, mode, access or phase")))
 {
-    m_list->setEmptyText(tr("No rooms. Those that clients create appear here, private ones too."));
-    m_list->layout()->setContentsMargins({});
     setFocusProxy(m_list);
 
     ui::TableView *members = ui::makeView(u"members"_s, m_members);
@@ -27,16 +25,28 @@ RoomsPanel::RoomsPanel()
     setLayout(ui::row({ui::split(Qt::Horizontal, {{m_list, 2}, {details, 1}})}));
 
     connect(m_list->view()->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            &RoomsPanel::showMembers);
-    connect(m_rooms, &ui::LiveTable::refreshed, this, &RoomsPanel::showMembers);
+            &RoomsPage::showMembers);
+    connect(m_rooms, &ui::LiveTable::refreshed, this, &RoomsPage::showMembers);
 }
 
-void RoomsPanel::apply(const admin::Changes<admin::RoomRow> &changes)
+void RoomsPage::apply(const admin::Update &update)
 {
-    m_rooms->apply(changes.changed, changes.gone);
+    m_rooms->apply(update.rooms.changed, update.rooms.gone);
+    m_list->setEmptyText(tr("No rooms. Those that clients create appear here, private ones too."));
 }
 
-void RoomsPanel::showMembers()
+void RoomsPage::detach()
+{
+    m_rooms->assign({});
+    m_list->setEmptyText(tr("The rooms appear here once the server can be reached."));
+}
+
+const ui::LiveTable &RoomsPage::table() const
+{
+    return *m_rooms;
+}
+
+void RoomsPage::showMembers()
 {
     const admin::RoomRow *room = m_rooms->rowAt(m_list->view()->selectedRow());
     m_members->assign(room ? room->members : QList<admin::MemberRow>());

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "admin/Update.h"
-
-#include <QWidget>
+#include "pages/Page.h"
 
 namespace muster::ui {
 class TablePanel;
@@ -14,14 +12,16 @@ class MemberTable;
 class RoomTable;
 
 /// The rooms, and the members of the selected one.
-class RoomsPanel : public QWidget
+class RoomsPage : public Page
 {
     Q_OBJECT
 
 public:
-    RoomsPanel();
+    RoomsPage();
 
-    void apply(const admin::Changes<admin::RoomRow> &changes);
+    void apply(const admin::Update &update) override;
+    void detach() override;
+    const ui::LiveTable &table() const override;
 
 private:
     void showMembers();

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "admin/Commands.h"
+#include "util/Result.h"
+
+#include <QDialog>
+
+#include <functional>
+
+class QLineEdit;
+
+namespace muster::ui {
+class Banner;
+}
+
+namespace muster::monitor {
+
+class Commander;
+
+/// Says what a command will do and asks for its one argument. A refusal is shown in place, so that what
+/// was typed can be corrected.
+class CommandDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    /// Each of these opens a dialog and returns at once. `address` may have a port, or be empty.
+    static void ban(Commander &commander, const QString &address, QWidget *parent);
+    static void notice(Commander &commander, QWidget *parent);
+    static void drain(Commander &commander, QWidget *parent);
+
+private:
+    struct Form {
+        QString title;
+        QString consequence;
+        QString caption;
+        QString hint;
+        QString text;
+        QString verb;
+        std::function<Result<admin::Command>(const QString &typed)> parse;
+    };
+
+    CommandDialog(Commander &commander, const Form &form, QWidget *parent);
+
+    void submit(const Result<admin::Command> &command);
+    bool takeAnswer(const admin::Answer &answer);
+    void refuse(const QString &why);
+
+    Commander &m_commander;
+    QLineEdit *m_field;
+    ui::Banner *m_refusal;
+    QPushButton *m_proceed = nullptr;
+};
+
+} // namespace muster::monitor

@@ -1,0 +1,1 @@
+muster_program(muster-monitor SOURCES main.cpp LINK muster_monitor muster_remote)

@@ -1,0 +1,45 @@
+#include "pages/BansPage.h"
+
+#include "Tables.h"
+#include "actions/CommandDialog.h"
+#include "actions/Commander.h"
+#include "widgets/Layout.h"
+#include "widgets/TablePanel.h"
+
+#include <QPushButton>
+
+namespace muster::monitor {
+
+using namespace Qt::StringLiterals;
+
+BansPage::BansPage(Commander &commander)
+    : m_bans(new BanTable(this)), m_list(new ui::TablePanel(u"bans"_s, m_bans, tr("Part of an address")))
+{
+    setFocusProxy(m_list);
+    setLayout(ui::column({m_list}));
+    m_list->addControl(ui::button(u"addBan"_s, tr("A&dd…"), this,
+                                  [this, &commander] { CommandDialog::ban(commander, {}, this); }));
+    m_list->addRowButton(ui::button(u"unban"_s, tr("&Unban"), this, [this, &commander] {
+        commander.send(admin::Unban{m_bans->rowAt(m_list->view()->selectedRow())->range});
+    }));
+}
+
+void BansPage::apply(const admin::Update &update)
+{
+    m_list->setEmptyText(tr("Nobody is banned."));
+    if (update.bans)
+        m_bans->setRanges(*update.bans);
+}
+
+void BansPage::detach()
+{
+    m_bans->setRanges({});
+    m_list->setEmptyText(tr("The bans appear here once the server can be reached."));
+}
+
+const ui::LiveTable &BansPage::table() const
+{
+    return *m_bans;
+}
+
+} // namespace muster::monitor

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pages/Page.h"
+
+namespace muster::ui {
+class TablePanel;
+}
+
+namespace muster::monitor {
+
+class BanTable;
+class Commander;
+
+/// The banned addresses and ranges.
+class BansPage : public Page
+{
+    Q_OBJECT
+
+public:
+    explicit BansPage(Commander &commander);
+
+    void apply(const admin::Update &update) override;
+    void detach() override;
+    const ui::LiveTable &table() const override;
+
+private:
+    BanTable *m_bans;
+    ui::TablePanel *m_list;
+};
+
+} // namespace muster::monitor

@@ -1,0 +1,76 @@
+#include "pages/SessionsPage.h"
+
+#include "Tables.h"
+#include "actions/CommandDialog.h"
+#include "actions/Commander.h"
+#include "util/Text.h"
+#include "widgets/Layout.h"
+#include "widgets/PlainText.h"
+#include "widgets/TablePanel.h"
+
+#include <QPushButton>
+
+namespace muster::monitor {
+
+using namespace Qt::StringLiterals;
+
+SessionsPage::SessionsPage(Commander &commander)
+    : m_commander(commander), m_sessions(new SessionTable(this)),
+      m_list(new ui::TablePanel(u"sessions"_s, m_sessions, tr("Id, name, address, state or room")))
+{
+    setFocusProxy(m_list);
+    setLayout(ui::column({m_list}));
+    m_list->addRowButton(ui::button(u"inspect"_s, tr("&Inspect"), this, [this] { inspect(); }));
+    m_list->addRowButton(ui::button(u"kick"_s, tr("&Kick…"), this, [this] { kick(); }));
+    m_list->addRowButton(ui::button(u"ban"_s, tr("Ban a&ddress…"), this, [this] { ban(); }));
+    connect(m_list->view(), &QTableView::doubleClicked, this, &SessionsPage::inspect);
+}
+
+void SessionsPage::apply(const admin::Update &update)
+{
+    const QStringList &listeners = update.status.listeners;
+    m_sessions->setUptime(update.status.uptimeMs);
+    m_sessions->apply(update.sessions.changed, update.sessions.gone);
+    m_list->setEmptyText(
+        listeners.isEmpty()
+            ? tr("Start the server to let clients in.")
+            : tr("No sessions yet. Connect one with:\nmuster-client %1").arg(listeners.first()));
+}
+
+void SessionsPage::detach()
+{
+    m_sessions->assign({});
+    m_list->setEmptyText(tr("The sessions appear here once the server can be reached."));
+}
+
+const ui::LiveTable &SessionsPage::table() const
+{
+    return *m_sessions;
+}
+
+const admin::SessionRow *SessionsPage::selected() const
+{
+    return m_sessions->rowAt(m_list->view()->selectedRow());
+}
+
+void SessionsPage::inspect()
+{
+    if (const admin::SessionRow *session = selected())
+        emit inspectionRequested(session->id);
+}
+
+void SessionsPage::kick()
+{
+    const admin::SessionRow &session = *selected();
+    const QString name = session.name.isEmpty() ? QString() : u" (%1)"_s.arg(printable(session.name));
+    ui::confirm(this, tr("Kick session %1%2?").arg(toString(session.id), name),
+                tr("It ends and cannot resume. Its player may connect again."), tr("&Kick"),
+                [this, id = session.id] { m_commander.send(admin::Kick{id}); });
+}
+
+void SessionsPage::ban()
+{
+    CommandDialog::ban(m_commander, selected()->address, this);
+}
+
+} // namespace muster::monitor

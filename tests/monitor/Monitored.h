@@ -1,0 +1,23 @@
+#pragma once
+
+#include "Driving.h"
+#include "MonitorWindow.h"
+#include "TestServer.h"
+
+namespace muster::test {
+
+/// A real server with its monitor on the screen.
+struct Monitored {
+    Monitored()
+    {
+        checkModels(window);
+        window.show();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        QTRY_COMPARE(label(window, "state"), "Listening on " + server.url());
+    }
+
+    TestServer server;
+    monitor::MonitorWindow window{server.admin()};
+};
+
+} // namespace muster::test
