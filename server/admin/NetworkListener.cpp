@@ -4,9 +4,7 @@
 #include "Target.h"
 #include "net/Tls.h"
 
-#include <QNetworkProxy>
 #include <QSslSocket>
-#include <QTimer>
 
 namespace muster {
 
@@ -15,10 +13,6 @@ using namespace Qt::StringLiterals;
 NetworkListener::NetworkListener(Server &server, Endpoint endpoint, const AdminSettings &settings)
     : m_endpoint(std::move(endpoint)), m_settings(settings), m_pool(server, settings.timeouts)
 {
-    setProxy(QNetworkProxy::NoProxy);
-    // After an error QTcpServer pauses for good.
-    connect(this, &QTcpServer::acceptError, this,
-            [this] { QTimer::singleShot(1s, this, &QTcpServer::resumeAccepting); });
 }
 
 Result<Endpoint> NetworkListener::open()
@@ -29,12 +23,7 @@ Result<Endpoint> NetworkListener::open()
         return Failure{u"--admin-listen with tls:// needs --tls-cert and --tls-key"_s};
     if (const QList<Failure> failures = load(); !failures.isEmpty())
         return failures.first();
-    const QHostAddress address(m_endpoint.host == u"localhost" ? Endpoint().host : m_endpoint.host);
-    if (address.isNull() || !listen(address, m_endpoint.port)) {
-        const QString cause = address.isNull() ? u"write an address, not a name"_s : errorString();
-        return Failure{u"Cannot listen on %1: %2"_s.arg(m_endpoint.hostAndPort(), cause)};
-    }
-    return Endpoint{address.toString(), serverPort(), m_endpoint.scheme};
+    return m_listener.open(m_endpoint);
 }
 
 QList<Failure> NetworkListener::load()
@@ -70,7 +59,7 @@ std::optional<Failure> NetworkListener::loadCertificate()
     return std::nullopt;
 }
 
-void NetworkListener::incomingConnection(qintptr descriptor)
+void NetworkListener::adopt(qintptr descriptor)
 {
     auto socket = std::make_unique<QSslSocket>();
     if (!socket->setSocketDescriptor(descriptor))

@@ -1,17 +1,15 @@
 #pragma once
 
 #include "AdminPool.h"
+#include "Listener.h"
 
 #include <QSslConfiguration>
-#include <QTcpServer>
 
 namespace muster {
 
 /// Accepts admin clients at --admin-listen, over TCP or TLS.
-class NetworkListener : public QTcpServer
+class NetworkListener
 {
-    Q_OBJECT
-
 public:
     NetworkListener(Server &server, Endpoint endpoint, const AdminSettings &settings);
 
@@ -21,10 +19,8 @@ public:
     /// Reads the token and the certificate, and returns what failed and so stays as it was.
     QList<Failure> load();
 
-protected:
-    void incomingConnection(qintptr descriptor) override;
-
 private:
+    void adopt(qintptr descriptor);
     std::optional<Failure> loadToken();
     std::optional<Failure> loadCertificate();
 
@@ -32,6 +28,7 @@ private:
     AdminSettings m_settings;
     AdminPool m_pool;
     std::optional<QSslConfiguration> m_tls;
+    Listener m_listener{[this](qintptr descriptor) { adopt(descriptor); }};
 };
 
 } // namespace muster
