@@ -1,0 +1,18 @@
+# muster_program_test(<Name> <library>...) builds a suite that runs muster-server.
+function(muster_program_test name)
+    muster_test(${name} muster_test_support ${ARGN})
+    add_dependencies(${name} muster-server)
+endfunction()
+
+if(MUSTER_HAS_CONFIG)
+    muster_program_test(ConfigTest muster_server_app)
+endif()
+if(MUSTER_HAS_METRICS)
+    muster_program_test(MetricsTest)
+endif()
+if(MUSTER_HAS_TICKETS)
+    muster_program_test(TicketsTest muster_tickets)
+endif()
+if(UNIX)
+    muster_program_test(OperatingTest muster_server_app)
+endif()
