@@ -83,7 +83,7 @@ Failure located(const QString &path, const toml::source_region &place, const QSt
 Failure explain(const toml::parse_error &error, const QString &path, const QString &text)
 {
     const qsizetype index = qsizetype(error.source().begin.line) - 1;
-    const QString line = text.section(u'\n', index, index);
+    const QString line = text.section(u'\n', index, index).section(u'#', 0, 0);
     const QString key = line.contains(u'=') ? line.section(u'=', 0, 0).trimmed() : QString();
     const bool lacksQuotes = !key.isEmpty() && !line.contains(u'"') && !line.contains(u'\'');
     const QString hint =
@@ -114,6 +114,8 @@ std::optional<Failure> readConfigFile(const QString &path, const QList<Setting> 
         return Failure{bytes.problem()};
     QStringDecoder decoder(QStringConverter::encodingForData(*bytes).value_or(QStringConverter::Utf8));
     const QString text = decoder(*bytes);
+    if (decoder.hasError())
+        return Failure{u"%1: the file is not UTF-8; save it as that"_s.arg(path)};
     try {
         return storeAll(toml::parse(text.toStdString()), path, settings);
     } catch (const toml::parse_error &error) {

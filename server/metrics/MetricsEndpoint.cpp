@@ -46,8 +46,9 @@ QString whyNotAt(const Endpoint &address)
         return found.errorString();
     QTcpServer trial;
     trial.setProxy(QNetworkProxy::NoProxy);
-    return trial.listen(found.addresses().first(), address.port) ? u"The HTTP library refused this address"_s
-                                                                 : trial.errorString();
+    if (!trial.listen(found.addresses().first(), address.port))
+        return trial.errorString();
+    return u"CivetWeb refused the address; it may have been built without IPv6"_s;
 }
 
 } // namespace

@@ -90,6 +90,11 @@ private slots:
         }
     }
 
+    void anotherEncodingIsNotGuessedAt()
+    {
+        QVERIFY(read("bans = 'zo\xEB.txt'\n").problem().contains("m.toml: the file is not UTF-8"));
+    }
+
     void aMistakeNamesFileLineAndKey_data()
     {
         QTest::addColumn<QString>("expected");

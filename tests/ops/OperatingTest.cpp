@@ -1,3 +1,4 @@
+#include "Certificates.h"
 #include "Exposure.h"
 #include "Folder.h"
 #include "Log.h"
@@ -5,7 +6,9 @@
 #include "Peer.h"
 #include "Refusal.h"
 
+#include <QNetworkProxy>
 #include <QRegularExpression>
+#include <QSslSocket>
 
 #include <array>
 #include <csignal>
@@ -47,6 +50,16 @@ struct FullPipe {
 
     std::array<int, 2> ends{};
 };
+
+QSslCertificate certificateAt(quint16 port)
+{
+    QSslSocket socket;
+    socket.setProxy(QNetworkProxy::NoProxy);
+    socket.setPeerVerifyMode(QSslSocket::QueryPeer);
+    socket.connectToHostEncrypted("127.0.0.1", port);
+    socket.waitForEncrypted();
+    return socket.peerCertificate();
+}
 
 } // namespace
 
@@ -124,6 +137,33 @@ private slots:
         server.sendSignal(SIGHUP);
         QCOMPARE(peer.await<Goodbye>().reason, CloseReason::Banned);
         QTRY_VERIFY(server.log().contains("muster.server: reloaded"));
+    }
+
+    void aHangUpReadsTheCertificateAgain()
+    {
+        if (!Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        const auto install = [this](const Certificates::Pair &pair) {
+            m_folder.save("key", Certificates::read(pair.keyFile));
+            return QSslCertificate(
+                Certificates::read(m_folder.save("cert", Certificates::read(pair.certificateFile))));
+        };
+        install(Certificates::shared().server());
+        const QStringList options{"--listen",   "tls://127.0.0.1:0",
+                                  "--tls-cert", m_folder.filePath("cert"),
+                                  "--tls-key",  m_folder.filePath("key")};
+        QVERIFY(refusesToStart(options.first(2), 1, "tls-cert"));
+        ServerProcess server(options);
+
+        const QSslCertificate renewed = install(Certificates::shared().issue({}));
+        server.sendSignal(SIGHUP);
+        QTRY_VERIFY(server.log().contains("muster.server: reloaded"));
+        QCOMPARE(certificateAt(server.port()), renewed);
+
+        m_folder.save("cert", "half a file");
+        server.sendSignal(SIGHUP);
+        QTRY_VERIFY(server.log().contains("not reloaded"));
+        QCOMPARE(certificateAt(server.port()), renewed);
     }
 
     void onlyPlainListenersOffLoopbackAreWarnedOf()
