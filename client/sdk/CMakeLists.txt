@@ -6,7 +6,9 @@ muster_library(muster_client
         Client.cpp
         Engine.cpp
         net/QtPlatform.cpp
-        net/TcpTransport.cpp
+        net/SocketStream.cpp
+        net/Stream.cpp
+        net/StreamTransport.cpp
         protocol/Link.cpp
         protocol/Outbox.cpp
         protocol/Protocol.cpp
@@ -17,5 +19,6 @@ muster_library(muster_client
         view/RoomView.cpp
         view/View.cpp
     PUBLIC muster_common
-    PRIVATE Qt6::Network)
+    PRIVATE muster_tls)
+muster_use_websockets(muster_client net/WebSocketStream.cpp)
 target_include_directories(muster_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

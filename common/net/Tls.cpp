@@ -160,4 +160,10 @@ QString explain(const QList<QSslError> &errors, const QString &host)
     return u"The certificate of %1 was refused: %2"_s.arg(host, causes.join(u"; "));
 }
 
+qint64 unsentBytes(const QAbstractSocket &socket)
+{
+    const auto *encrypted = qobject_cast<const QSslSocket *>(&socket);
+    return socket.bytesToWrite() + (encrypted ? encrypted->encryptedBytesToWrite() : 0);
+}
+
 } // namespace muster::tls

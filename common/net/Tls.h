@@ -20,4 +20,7 @@ Result<QSslConfiguration> clientConfiguration(const QString &caFile = {});
 /// Why a client refused the certificate of `host`, from the list in QSslSocket::sslErrors().
 QString explain(const QList<QSslError> &errors, const QString &host);
 
+/// All that `socket`, of any kind, has yet to write. bytesToWrite() leaves out what is already encrypted.
+qint64 unsentBytes(const QAbstractSocket &socket);
+
 } // namespace muster::tls

@@ -1,5 +1,7 @@
 #include "SocketLink.h"
 
+#include "net/Tls.h"
+
 #include <QSslSocket>
 
 #ifdef Q_OS_WIN
@@ -41,7 +43,7 @@ SocketLink::~SocketLink()
 
 qsizetype SocketLink::write(std::span<const QByteArrayView> pieces)
 {
-    const qint64 room = m_broken ? 0 : std::max<qint64>(WriteBufferSize - unsentBytes(), 0);
+    const qint64 room = m_broken ? 0 : std::max<qint64>(WriteBufferSize - tls::unsentBytes(*m_socket), 0);
     QByteArray taken;
     for (const QByteArrayView piece : pieces) {
         m_full = taken.size() + piece.size() > room;
@@ -84,12 +86,6 @@ void SocketLink::giveUp()
     m_broken = true;
 }
 
-qint64 SocketLink::unsentBytes() const
-{
-    const auto *encrypted = qobject_cast<const QSslSocket *>(m_socket.get());
-    return m_socket->bytesToWrite() + (encrypted ? encrypted->encryptedBytesToWrite() : 0);
-}
-
 /// The core hears nothing from within a socket's signal: flush() can emit any of them, from within write().
 void SocketLink::wake()
 {
@@ -104,7 +100,7 @@ void SocketLink::attend()
     read();
     if (m_broken)
         return lost();
-    if (unsentBytes() > 0)
+    if (tls::unsentBytes(*m_socket) > 0)
         return;
     // Qt has no half close, and a full one with input unread would reset the Goodbye away.
     if (std::exchange(m_finishing, false))

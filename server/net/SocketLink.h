@@ -25,7 +25,6 @@ protected:
     void giveUp();
 
     QTcpSocket &socket() { return *m_socket; }
-    qint64 unsentBytes() const;
 
 private:
     void wake();

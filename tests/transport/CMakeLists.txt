@@ -1,2 +1,3 @@
 muster_test(TlsFilesTest muster_certificates muster_tls)
 muster_test(TransportTest muster_test_support)
+muster_test(SdkTransportTest muster_test_support muster_client)

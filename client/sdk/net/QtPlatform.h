@@ -4,7 +4,11 @@
 
 #include <QTimer>
 
+class QSslConfiguration;
+
 namespace muster::sdk {
+
+class Stream;
 
 /// The real world: Qt's sockets, one timer and the steady clock.
 class QtPlatform : public QObject, public Platform
@@ -15,12 +19,16 @@ public:
     /// Gives links that are still closing a moment to deliver their last bytes, as the program may be ending.
     ~QtPlatform() override;
 
+    std::optional<Failure> prepare(const Endpoint &server, const QString &caFile) override;
     std::unique_ptr<Transport> dial(const Endpoint &server) override;
     Instant now() const override { return Clock::now(); }
     quint32 randomSeed() override;
     void wakeBy(Instant deadline) override;
 
 private:
+    Stream *newStream(const Endpoint &server);
+
+    std::unique_ptr<QSslConfiguration> m_tls; ///< Made on first need, as that loads the TLS library.
     QTimer m_timer{this};
     Instant m_wakeAt = Never;
 };

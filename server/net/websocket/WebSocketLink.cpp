@@ -1,5 +1,7 @@
 #include "websocket/WebSocketLink.h"
 
+#include "net/Tls.h"
+
 #include <QTcpSocket>
 
 namespace muster {
@@ -28,7 +30,7 @@ void WebSocketLink::finish()
 void WebSocketLink::read()
 {
     received(m_framing.takeInput());
-    if (unsentBytes() > MaxUnsentBytes)
+    if (tls::unsentBytes(socket()) > MaxUnsentBytes)
         m_framing.refuse(QWebSocketProtocol::CloseCodePolicyViolated, u"Pongs are not being read"_s);
 }
 
