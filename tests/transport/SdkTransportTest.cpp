@@ -70,7 +70,8 @@ private slots:
         QVERIFY(waitUntil([&] { return messages.size() >= 60; }));
         QCOMPARE(resumes.size(), 1);
         for (int number = 0; number < 60; ++number)
-            QCOMPARE(messages[number], (QVariantList{sender.sessionId(), QByteArray(16'000, char(number)), number}));
+            QCOMPARE(messages[number],
+                     (QVariantList{sender.sessionId(), QByteArray(16'000, char(number)), number}));
     }
 
     void aClientThatIsDestroyedStillSaysItsLastWords()
@@ -138,11 +139,13 @@ private slots:
         const Certificates stranger;
         const auto refusalOf = [](const Certificates::Pair &pair, const QString &caFile) {
             EveryListener server({.transport = {pair.certificateFile, pair.keyFile}});
-            return failureOf(server.at(scheme()), caFile).remove("The certificate of 127.0.0.1 was refused: ");
+            return failureOf(server.at(scheme()), caFile)
+                .remove("The certificate of 127.0.0.1 was refused: ");
         };
         QCOMPARE(refusalOf(files.server(), {}), "no trusted authority has signed it");
         QCOMPARE(refusalOf(stranger.server(), files.caFile()), "no trusted authority has signed it");
-        QCOMPARE(refusalOf(files.issue({.names = "DNS:other.example"}), files.caFile()), "it is for another name");
+        QCOMPARE(refusalOf(files.issue({.names = "DNS:other.example"}), files.caFile()),
+                 "it is for another name");
         QCOMPARE(refusalOf(files.issue({.expired = true}), files.caFile()), "it has expired");
         QVERIFY(refusalOf(files.server(), "absent.pem").startsWith("Cannot read \"absent.pem\""));
     }

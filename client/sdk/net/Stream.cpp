@@ -73,6 +73,9 @@ QString Stream::explain(QAbstractSocket::SocketError error, const QString &detai
     case QAbstractSocket::SslHandshakeFailedError:
         return u"The TLS handshake with %1 failed; is the scheme right? (%2)"_s.arg(server, detail);
     default:
+        if (m_server.isWebSocket() && error == QAbstractSocket::UnknownSocketError)
+            return u"%1 did not accept a WebSocket; are the scheme and path right? (%2)"_s.arg(server,
+                                                                                               detail);
         return u"Cannot reach %1: %2"_s.arg(server, detail);
     }
 }

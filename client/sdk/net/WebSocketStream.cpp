@@ -59,7 +59,7 @@ void WebSocketStream::send(QByteArrayView bytes)
 
 QAbstractSocket *WebSocketStream::socket()
 {
-    return m_webSocket->findChild<QAbstractSocket *>(Qt::FindDirectChildrenOnly);
+    return m_webSocket->findChild<QAbstractSocket *>();
 }
 
 /// The signal calls a refused upgrade a refused connection, so this asks the socket below.
