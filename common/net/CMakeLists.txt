@@ -3,6 +3,10 @@ muster_library(muster_tls
     PUBLIC muster_common Qt6::Network
     PRIVATE muster_cli)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    muster_library(muster_epoll SOURCES linux/EpollDispatcher.cpp linux/TimerQueue.cpp PUBLIC muster_common)
+endif()
+
 # Server and clients have WebSocket or lack it together, and learn which from muster_tls.
 find_package(Qt6 QUIET COMPONENTS WebSockets)
 muster_optional(muster_tls WEBSOCKETS FEATURE "WebSocket" PACKAGE qt6-websockets-dev TARGET Qt6::WebSockets)

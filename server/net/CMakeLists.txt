@@ -6,7 +6,8 @@ muster_library(muster_net
 muster_use_websockets(muster_net websocket/Framing.cpp websocket/WebSocketLink.cpp)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    target_sources(muster_net PRIVATE linux/DescriptorLink.cpp linux/EpollDispatcher.cpp linux/TimerQueue.cpp)
+    target_sources(muster_net PRIVATE linux/DescriptorLink.cpp)
+    target_link_libraries(muster_net PUBLIC muster_epoll)
 elseif(WIN32)
     target_link_libraries(muster_net PRIVATE ws2_32)
 endif()

@@ -67,12 +67,24 @@ Result<Endpoint> Listener::open(const Endpoint &endpoint)
 
 void Listener::incomingConnection(qintptr descriptor)
 {
-    m_adopt(descriptor);
     if (m_acceptedInBatch++ == 0)
-        QMetaObject::invokeMethod(this, &Listener::startNextBatch, Qt::QueuedConnection);
+        beginBatch();
+    m_adopt(descriptor);
     // QTcpServer accepts until none is left, whatever pauseAccepting() says; only this limit stops its loop.
-    if (m_acceptedInBatch == BatchSize)
+    if (const Instant now = Clock::now();
+        m_acceptedInBatch >= BatchSize && (now >= m_batchEndsAt || !m_hasRoom())) {
+        m_cutShortAt = now;
         setMaxPendingConnections(0);
+    }
+}
+
+/// A fixed batch would starve those who come to resume while a busy server's turns are long.
+void Listener::beginBatch()
+{
+    const Instant now = Clock::now();
+    const Duration waited = now - std::min(std::exchange(m_cutShortAt, Never), now);
+    m_batchEndsAt = now + std::min<Duration>(waited / 8, 10ms);
+    QMetaObject::invokeMethod(this, &Listener::startNextBatch, Qt::QueuedConnection);
 }
 
 void Listener::startNextBatch()

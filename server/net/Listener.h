@@ -1,6 +1,7 @@
 #pragma once
 
 #include "util/Endpoint.h"
+#include "util/Time.h"
 
 #include <QTcpServer>
 
@@ -14,7 +15,7 @@ class Listener : public QTcpServer
     Q_OBJECT
 
 public:
-    /// How many it accepts before the established sessions get their turn.
+    /// How many it accepts before the established sessions get their turn, unless their turns are long.
     static constexpr int BatchSize = 32;
 
     /// Takes over the descriptor of a new connection.
@@ -25,14 +26,21 @@ public:
     /// Returns where it really listens: a name resolved, and a port picked for 0.
     Result<Endpoint> open(const Endpoint &endpoint);
 
+    /// Lets a batch outgrow BatchSize while `holds`, which must mean that descriptors are to spare.
+    void allowLargeBatchesWhile(std::function<bool()> holds) { m_hasRoom = std::move(holds); }
+
 protected:
     void incomingConnection(qintptr descriptor) override;
 
 private:
+    void beginBatch();
     void startNextBatch();
 
     Adopt m_adopt;
+    std::function<bool()> m_hasRoom = [] { return false; };
     int m_acceptedInBatch = 0;
+    Instant m_batchEndsAt;
+    Instant m_cutShortAt = Never; ///< When the last batch ended, if it may have left connections waiting.
 };
 
 } // namespace muster

@@ -67,6 +67,8 @@ std::optional<Failure> Listeners::reload()
 Result<Endpoint> Listeners::openPlain(const Endpoint &endpoint)
 {
     m_plain.push_back(std::make_unique<Listener>([this](qintptr descriptor) { adopt(descriptor); }));
+    m_plain.back()->allowLargeBatchesWhile(
+        [&state = m_driver.state()] { return state.connections.count() < state.limits.maxConnections(); });
     return m_plain.back()->open(endpoint);
 }
 
