@@ -1,5 +1,6 @@
 #include "Terminal.h"
 #include "cli/CommandLine.h"
+#include "cli/Files.h"
 #include "util/Endpoint.h"
 #include "util/Text.h"
 #include "wire/ConnectionPackets.h"
@@ -12,41 +13,101 @@
 #include <QApplication>
 #endif
 
+#include <muster/Client.h>
+
 #include <QCoreApplication>
+#include <QTextStream>
 
 using namespace muster;
 using namespace Qt::StringLiterals;
 
-int main(int argc, char **argv)
+namespace {
+
+struct Options {
+    std::optional<QString> address;
+    std::optional<QString> name;
+    QString ticket;
+    QString caFile;
+    bool headless = false;
+
+    void prepare(Client &client) const
+    {
+        client.setTicket(ticket);
+        client.setCaFile(caFile);
+    }
+};
+
+Result<QString> readTicket(const QString &path)
+{
+    constexpr qint64 MaxBytes = 64 * 1024;
+    const Result<QByteArray> bytes = cli::readSmallFile(path, MaxBytes);
+    if (!bytes)
+        return Failure{bytes.problem()};
+    const QString ticket = QTextStream(*bytes).readAll().trimmed();
+    if (ticket.isEmpty() || !isCleanText(ticket, MaxBytes))
+        return Failure{u"%1 must hold a ticket on one line"_s.arg(inQuotes(path))};
+    return ticket;
+}
+
+void declareOptions(cli::CommandLine &commandLine)
+{
+    commandLine.addPositionalArgument(
+        u"server"_s, u"HOST:PORT, or a tcp://, tls://, ws:// or wss:// URL; 127.0.0.1:7777 at first."_s,
+        u"[server]"_s);
+    commandLine.addOptions({
+        {u"name"_s, u"The name that others see."_s, u"name"_s},
+        {u"ticket-file"_s, u"The file that holds a ticket, for a server that requires one."_s, u"file"_s},
+        {u"tls-ca"_s, u"With tls:// or wss://: trust these certificates, not the system's."_s, u"file"_s},
+        {u"headless"_s, u"Print events and read commands from standard input."_s},
+    });
+}
+
+Options readOptions(int &argc, char **argv)
 {
     cli::CommandLine commandLine(u"muster-client"_s,
                                  u"Joins a Muster server, in a window or in the terminal."_s);
-    commandLine.addPositionalArgument(u"server"_s, u"A URL or HOST:PORT; 127.0.0.1:7777 at first."_s,
-                                      u"[server]"_s);
-    commandLine.addOption({u"name"_s, u"The name that others see."_s, u"name"_s});
-    commandLine.addOption({u"headless"_s, u"Print events and read commands from standard input."_s});
+    declareOptions(commandLine);
     commandLine.parseOrExit(argc, argv, 1);
 
-    const QString address = commandLine.positionalArguments().value(0, Endpoint().hostAndPort());
-    const QString name = commandLine.value(u"name"_s);
-    if (const Result<Endpoint> server = Endpoint::parse(address); !server)
-        cli::CommandLine::exitWithUsageError(server.problem());
-    if (!isCleanText(name, wire::MaxNameBytes))
+    Options options{.caFile = commandLine.value(u"tls-ca"_s), .headless = commandLine.isSet(u"headless"_s)};
+    for (const QString &address : commandLine.positionalArguments()) {
+        if (const Result<Endpoint> server = Endpoint::parse(address); !server)
+            cli::CommandLine::exitWithUsageError(server.problem());
+        options.address = address;
+    }
+    if (commandLine.isSet(u"name"_s))
+        options.name = commandLine.value(u"name"_s);
+    if (!isCleanText(options.name.value_or(QString()), wire::MaxNameBytes))
         cli::CommandLine::exitWithUsageError(u"--name: it may have 64 bytes and no control characters"_s);
+    if (const QString option = u"ticket-file"_s; commandLine.isSet(option))
+        options.ticket = cli::CommandLine::valueOrExit(option, readTicket(commandLine.value(option)));
+    return options;
+}
 
 #ifdef MUSTER_HAS_WINDOW
-    if (!commandLine.isSet(u"headless"_s) && cli::hasDisplay()) {
-        const QApplication application(argc, argv);
-        const cli::SignalWatcher signalWatcher;
-        QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested,
-                         [] { QCoreApplication::exit(); });
-        ClientWindow window;
-        window.start(commandLine.positionalArguments().isEmpty() ? std::nullopt : std::optional(address),
-                     commandLine.isSet(u"name"_s) ? std::optional(name) : std::nullopt);
-        window.show();
-        return QApplication::exec();
-    }
+int runWindow(const Options &options, int &argc, char **argv)
+{
+    const QApplication application(argc, argv);
+    const cli::SignalWatcher signalWatcher;
+    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });
+    ClientWindow window;
+    options.prepare(window.client());
+    window.start(options.address, options.name);
+    window.show();
+    return QApplication::exec();
+}
+#endif
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const Options options = readOptions(argc, argv);
+#ifdef MUSTER_HAS_WINDOW
+    if (!options.headless && cli::hasDisplay())
+        return runWindow(options, argc, argv);
 #endif
     const QCoreApplication application(argc, argv);
-    return terminal::run(address, name);
+    return terminal::run(options.address.value_or(Endpoint().hostAndPort()), options.name.value_or(QString()),
+                         [&](Client &client) { options.prepare(client); });
 }

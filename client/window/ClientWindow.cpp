@@ -101,6 +101,8 @@ void ClientWindow::openAnother()
     auto *other = new ClientWindow;
     other->setAttribute(Qt::WA_DeleteOnClose);
     connect(QCoreApplication::instance(), &QCoreApplication::aboutToQuit, other, &QObject::deleteLater);
+    other->m_client.setTicket(m_client.ticket());
+    other->m_client.setCaFile(m_client.caFile());
     other->start(m_connectionBar->address(), m_connectionBar->name());
     other->show();
 }
