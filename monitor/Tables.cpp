@@ -172,6 +172,7 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
          .tone = stateTone},
         {.title = tr("Room"),
          .sample = u"0000"_s,
+         .kind = Column<SessionRow>::Identifier,
          .text = [](const SessionRow &row) { return row.room == RoomId{} ? QString() : toString(row.room); },
          .number = [](const SessionRow &row) { return qint64(row.room); }},
         quantity(tr("Connected for"), tr("Since its Welcome, across resumes"), u"59 min 59 s"_s,

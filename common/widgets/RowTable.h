@@ -15,8 +15,8 @@ namespace muster::ui {
 template <typename Row>
 struct Column {
     /// A name is searched by the filter and stands on the left; a quantity is not, and stands on the right.
-    /// Code is a name in a fixed-width font.
-    enum Kind : quint8 { Name, Quantity, Code };
+    /// Code is a name in a fixed-width font. An identifier is one whose sample grows with its numbers.
+    enum Kind : quint8 { Name, Quantity, Code, Identifier };
 
     QString title;
     QString help;   ///< The header's tooltip.
@@ -33,6 +33,7 @@ Column<Row> idColumn(const QString &title)
 {
     return {.title = title,
             .sample = QStringLiteral("00000"),
+            .kind = Column<Row>::Identifier,
             .text = [](const Row &row) { return QString::number(quint64(row.id)); },
             .number = [](const Row &row) { return qint64(row.id); }};
 }
@@ -53,7 +54,7 @@ public:
         if (changed.isEmpty() && gone.isEmpty())
             return;
         for (const Row &row : changed)
-            m_rows.insert(quint64(row.id), row);
+            store(row);
         for (const Id id : gone)
             m_leaving.insert(quint64(id), m_rows.take(quint64(id)));
         refresh();
@@ -65,7 +66,7 @@ public:
     {
         m_leaving = std::exchange(m_rows, {});
         for (const Row &row : rows)
-            m_rows.insert(quint64(row.id), row);
+            store(row);
         refresh();
         m_leaving.clear();
     }
@@ -127,6 +128,20 @@ public:
     }
 
 private:
+    void store(const Row &row)
+    {
+        m_rows.insert(quint64(row.id), row);
+        for (Column<Row> &column : m_columns) {
+            if (column.kind != Column<Row>::Identifier)
+                continue;
+            qsizetype digits = 0;
+            for (auto rest = quint64(column.number(row)); rest > 0; rest /= 10)
+                ++digits;
+            if (digits > column.sample.size())
+                column.sample.fill(u'0', digits);
+        }
+    }
+
     static QVariant alignmentOf(const Column<Row> &column)
     {
         return int(Qt::AlignVCenter

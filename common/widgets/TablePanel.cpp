@@ -20,7 +20,9 @@ TableView *makeView(const QString &objectName, LiveTable *table)
     view->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
     view->sortByColumn(0, Qt::AscendingOrder);
     view->setSortingEnabled(true);
-    view->fitColumns(table->samples());
+    const auto fit = [view, table] { view->fitColumns(table->samples()); };
+    QObject::connect(table, &LiveTable::refreshed, view, fit);
+    fit();
     return view;
 }
 

@@ -59,12 +59,17 @@ TableView::TableView(const QString &objectName, QAbstractItemModel *model)
 
 void TableView::fitColumns(const QStringList &samples)
 {
+    const QStringList before = std::exchange(m_samples, samples);
+    if (samples == before)
+        return;
     QHeaderView *header = horizontalHeader();
     for (int column = 0; column < samples.size(); ++column) {
+        if (samples[column] == before.value(column))
+            continue;
         const int sampleWidth = fontMetrics().horizontalAdvance(samples[column]) + fontMetrics().height();
         header->resizeSection(column, std::max(sampleWidth, header->sectionSizeHint(column)));
     }
-    m_wideColumn = int(samples.indexOf(QString()));
+    fillWidth();
 }
 
 void TableView::setEmptyText(const QString &text)
@@ -95,11 +100,16 @@ void TableView::keyPressEvent(QKeyEvent *event)
 }
 
 // Unlike QHeaderView::Stretch, this keeps the column readable in a narrow window, and lets the user drag it.
+void TableView::fillWidth()
+{
+    const int wide = int(m_samples.indexOf(QString()));
+    const int others = horizontalHeader()->length() - columnWidth(wide);
+    setColumnWidth(wide, std::max(viewport()->width() - others, 10 * fontMetrics().averageCharWidth()));
+}
+
 void TableView::resizeEvent(QResizeEvent *event)
 {
-    const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
-    setColumnWidth(m_wideColumn,
-                   std::max(viewport()->width() - others, 10 * fontMetrics().averageCharWidth()));
+    fillWidth();
     QTableView::resizeEvent(event);
 }
 

@@ -17,7 +17,7 @@ public:
     TableView(const QString &objectName, QAbstractItemModel *model);
 
     /// Makes each column wide enough for its title and its sample. The one with an empty sample takes the
-    /// rest.
+    /// rest. A column whose sample is as before keeps its width.
     void fitColumns(const QStringList &samples);
 
     void setEmptyText(const QString &text);
@@ -35,9 +35,10 @@ protected:
 
 private:
     void selectCurrentRow();
+    void fillWidth();
 
     QString m_emptyText;
-    int m_wideColumn = -1;
+    QStringList m_samples;
 };
 
 } // namespace muster::ui
