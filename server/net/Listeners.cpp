@@ -121,9 +121,10 @@ void Listeners::admit(Arrival arrival)
 {
 #ifdef MUSTER_HAS_WEBSOCKETS
     if (arrival.framing) {
-        arrival.framing->limitOverhead(m_driver.state().limits.maxRate);
-        return m_driver.open(std::make_unique<WebSocketLink>(std::move(arrival.socket), *arrival.framing),
-                             arrival.remote);
+        const qint64 maxRate = m_driver.state().limits.maxRate;
+        return m_driver.open(
+            std::make_unique<WebSocketLink>(std::move(arrival.socket), *arrival.framing, maxRate),
+            arrival.remote);
     }
 #endif
     m_driver.open(std::make_unique<SocketLink>(std::move(arrival.socket)), arrival.remote);

@@ -9,8 +9,9 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-/// Qt parses all that it has read in one go, and these are already thousands of empty frames.
-constexpr qint64 BytesPerTurn = 16 * 1024;
+// Qt parses all that it has read in one go, so the size of a read is earned with payload.
+constexpr qint64 SmallestRead = 4 * 1024;
+constexpr qint64 LargestRead = 64 * 1024;
 
 constexpr qint64 OverheadPerPacket = 32;
 constexpr qint64 LeastOverheadRate = 16 * 1024;
@@ -32,6 +33,7 @@ Framing::Framing(QTcpSocket &socket) : QObject(&socket), m_socket(socket)
 
 void Framing::limitOverhead(qint64 maxPacketRate)
 {
+    m_socket.setReadBufferSize(SmallestRead);
     if (maxPacketRate > 0)
         m_overheadRate = {double(std::max(maxPacketRate * OverheadPerPacket, LeastOverheadRate)),
                           OverheadBurst};
@@ -84,8 +86,9 @@ void Framing::take(const QByteArray &payload)
 
 void Framing::afterReading()
 {
-    const qint64 partialFrame = m_socket.bytesAvailable();
-    m_socket.setReadBufferSize(partialFrame + BytesPerTurn); // Qt takes a frame only once it is whole.
+    const qint64 partialFrame = m_socket.bytesAvailable(); // Qt takes a frame only once it is whole.
+    const qint64 earned = 2 * (m_input.size() + partialFrame);
+    m_socket.setReadBufferSize(partialFrame + std::clamp(earned, SmallestRead, LargestRead));
     if (!m_overhead.spend(m_overheadRate, m_unexplained - partialFrame, Clock::now()))
         refuse(QWebSocketProtocol::CloseCodePolicyViolated, u"Too many frames"_s);
 }

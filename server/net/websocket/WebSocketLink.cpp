@@ -14,9 +14,10 @@ constexpr qint64 MaxUnsentBytes = 512 * 1024;
 
 } // namespace
 
-WebSocketLink::WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing)
+WebSocketLink::WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing, qint64 maxPacketRate)
     : SocketLink(std::move(socket)), m_framing(framing)
 {
+    framing.limitOverhead(maxPacketRate);
     QObject::connect(&framing, &Framing::ended, &framing, [this] { giveUp(); });
 }
 

@@ -10,7 +10,7 @@ class WebSocketLink final : public SocketLink
 {
 public:
     /// `framing` belongs to `socket`, and has been upgraded.
-    WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing);
+    WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing, qint64 maxPacketRate);
 
     void finish() override;
 
