@@ -25,9 +25,10 @@ public:
     quint32 randomSeed() override;
     void wakeBy(Instant deadline) override;
 
-private:
+    /// A stream of the kind that a prepared `server` needs, not yet opened. This platform is its parent.
     Stream *newStream(const Endpoint &server);
 
+private:
     std::unique_ptr<QSslConfiguration> m_tls; ///< Made on first need, as that loads the TLS library.
     QTimer m_timer{this};
     Instant m_wakeAt = Never;
