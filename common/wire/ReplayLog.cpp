@@ -26,6 +26,9 @@ ReplayLog::Position ReplayLog::after(Position position) const
 
 void ReplayLog::dropUpTo(quint64 count)
 {
+    // Most counts cover all that was sent, which spares a walk through memory that has gone cold.
+    if (count >= m_sent.count)
+        m_acknowledged = m_sent;
     while (m_acknowledged.count < count)
         m_acknowledged = after(m_acknowledged);
     if (m_sent.count < m_acknowledged.count)
