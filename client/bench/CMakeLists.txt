@@ -11,14 +11,15 @@ muster_library(muster_bench
         measure/Progress.cpp
         measure/Report.cpp
         net/Loop.cpp
+        net/QtNetwork.cpp
         net/TcpNetwork.cpp
         players/MusterPlayer.cpp
         players/NatsPlayer.cpp
         players/Player.cpp
         players/RelayPlayer.cpp
-    PUBLIC muster_cli)
+    PUBLIC muster_cli muster_client)
 
-muster_program(muster-bench SOURCES main.cpp LINK muster_bench)
+muster_program(muster-bench SOURCES main.cpp LINK muster_bench muster_epoll)
 muster_program(muster-bare-relay SOURCES relay/main.cpp)
 
 set_target_properties(muster_bench muster-bench muster-bare-relay PROPERTIES AUTOMOC OFF)

@@ -3,6 +3,8 @@
 #include "util/Endpoint.h"
 #include "util/Time.h"
 
+#include <QList>
+
 namespace muster::bench {
 
 /// The kind of server under load.
@@ -10,11 +12,16 @@ enum class Target { Muster, Nats, Relay };
 
 QString targetName(Target target);
 
+/// Ids of processes on this machine, whose use of it is added up.
+using Processes = QList<qint64>;
+
 struct Options {
     QString workload;
-    Endpoint server;
+    QList<Endpoint> servers; ///< Sessions are dealt out to them in turn.
+    QString caFile;          ///< Empty trusts the system's authorities.
     Target target = Target::Muster;
-    qint64 serverPid = 0; ///< 0 is unknown.
+    Processes serverPids;
+    Processes brokerPids;
     int sessions = 0;
     int roomSize = 8;
     int messageSize = 64;
@@ -23,6 +30,9 @@ struct Options {
     Duration duration{};
     Duration timeout = 10s;
     bool json = false;
+
+    bool isPlainTcp() const;
+    QString urls() const; ///< With spaces between.
 
     static Options parseOrExit(int &argc, char **argv);
 };

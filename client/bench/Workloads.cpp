@@ -32,13 +32,13 @@ void reportLatency(Report &report, const Histogram &latency)
 void runAdmit(const Options &options, Report &report)
 {
     Crowd crowd(options);
-    Meter meter(options.serverPid);
+    Meter meter(options);
     crowd.growTo(options.sessions, 1);
     meter.stop();
     crowd.dismiss(crowd.size());
 
     report.add("admitSeconds", u"all in their rooms after"_s, meter.seconds(), u"s"_s);
-    if (options.serverPid) {
+    if (!options.serverPids.isEmpty()) {
         report.add("serverCpuPerSessionUs", u"server CPU for each session"_s,
                    meter.serverCpuSeconds() / options.sessions * 1e6, u"µs"_s);
     }
@@ -78,16 +78,16 @@ void runRoundTrip(const Options &options, Report &report)
 
 void runIdle(const Options &options, Report &report)
 {
-    const double before = options.serverPid ? residentBytesOf(options.serverPid) : 0;
+    const double before = residentBytesOf(options.serverPids);
     Crowd crowd(options);
     crowd.growTo(options.sessions);
-    Meter meter(options.serverPid);
+    Meter meter(options);
     crowd.runFor(u"holding the sessions"_s, options.duration);
     meter.stop();
 
     report.add("heldSeconds", u"all held for"_s, meter.seconds(), u"s"_s);
-    if (options.serverPid) {
-        const double after = residentBytesOf(options.serverPid);
+    if (!options.serverPids.isEmpty()) {
+        const double after = residentBytesOf(options.serverPids);
         report.add("serverMemoryMiB", u"server memory"_s, after / MiB, u"MiB"_s);
         report.add("serverMemoryPerSessionKiB", u"server memory added by each session"_s,
                    (after - before) / options.sessions / KiB, u"KiB"_s);
@@ -109,7 +109,7 @@ void runMessages(const Options &options, Report &report)
 
     traffic.forgetLatency();
     const qint64 before = traffic.delivered();
-    Meter meter(options.serverPid);
+    Meter meter(options);
     crowd.runFor(u"measuring"_s, options.duration);
     meter.stop();
     const auto deliveries = double(traffic.delivered() - before);
@@ -117,9 +117,13 @@ void runMessages(const Options &options, Report &report)
     crowd.dismiss(crowd.size());
 
     report.add("deliveriesPerSecond", u"deliveries a second"_s, deliveries / meter.seconds());
-    if (options.serverPid) {
+    if (!options.serverPids.isEmpty()) {
         report.add("deliveriesPerServerCpuSecond", u"deliveries for each server CPU second"_s,
                    deliveries / meter.serverCpuSeconds());
+    }
+    if (!options.brokerPids.isEmpty()) {
+        report.add("deliveriesPerBrokerCpuSecond", u"deliveries for each broker CPU second"_s,
+                   deliveries / meter.brokerCpuSeconds());
     }
     reportLatency(report, traffic.latency());
     meter.reportShares(report);
@@ -249,8 +253,8 @@ void runChurn(const Options &options, Report &report)
     for (const Instant start = Clock::now(); Clock::now() - start < options.duration;) {
         faults += churnOnce(options);
         sessions += options.sessions;
-        if (options.serverPid) {
-            memory << residentBytesOf(options.serverPid) / MiB;
+        if (!options.serverPids.isEmpty()) {
+            memory << residentBytesOf(options.serverPids) / MiB;
             report.addMemorySample(inSeconds(Clock::now() - start), memory.last());
         }
     }

@@ -1,7 +1,10 @@
 #include "Workloads.h"
 #include "cli/CommandLine.h"
+#include "linux/EpollDispatcher.h"
 #include "load/Crowd.h"
 #include "measure/Progress.h"
+
+#include <QCoreApplication>
 
 using namespace muster;
 
@@ -23,6 +26,8 @@ Result<bench::Report> measure(const bench::Options &options)
 int main(int argc, char **argv)
 {
     const auto options = bench::Options::parseOrExit(argc, argv);
+    QCoreApplication::setEventDispatcher(new EpollDispatcher);
+    const QCoreApplication application(argc, argv);
     bench::Crowd::stopOnSignals();
     const Result<bench::Report> report = measure(options);
     bench::showProgress({});

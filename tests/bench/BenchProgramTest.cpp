@@ -1,3 +1,4 @@
+#include "Certificates.h"
 #include "relay/Protocol.h"
 #include "wire/PacketReader.h"
 
@@ -27,11 +28,13 @@ QString program(const QString &name)
 class ServerProcess
 {
 public:
-    explicit ServerProcess(const QString &target, const QString &options = {})
+    explicit ServerProcess(const QString &target, const QString &options = {},
+                           const QString &scheme = u"tcp"_s)
     {
         m_process.setProcessChannelMode(QProcess::MergedChannels);
         if (target == u"muster")
-            start(u"muster-server"_s, u"--headless --quiet --port 0 "_s + options);
+            start(u"muster-server"_s,
+                  u"--headless --quiet --listen %1://127.0.0.1:0 "_s.arg(scheme) + options);
         else if (target == u"nats")
             start(u"nats-server"_s, u"--addr 127.0.0.1 --port -1"_s);
         else
@@ -50,7 +53,7 @@ public:
 private:
     void start(const QString &name, const QString &options)
     {
-        static const QRegularExpression listening(uR"((127\.0\.0\.1:\d+)\s)"_s);
+        static const QRegularExpression listening(uR"(((\w+://)?127\.0\.0\.1:\d+)\s)"_s);
         m_process.start(program(name), QProcess::splitCommand(options));
         QString output;
         while (!output.contains(listening)) {
@@ -64,6 +67,20 @@ private:
     QProcess m_process;
     QString m_arguments;
 };
+
+/// With the shared certificate, and no rate limits.
+ServerProcess serverFor(const QString &scheme)
+{
+    const test::Certificates::Pair &pair = test::Certificates::shared().server();
+    const QString tls = u" --tls-cert %1 --tls-key %2"_s.arg(pair.certificateFile, pair.keyFile);
+    return ServerProcess(u"muster"_s,
+                         u"--max-rate 0 --max-bandwidth 0"_s + (scheme == u"ws" ? QString() : tls), scheme);
+}
+
+QString trustFor(const QString &scheme)
+{
+    return scheme == u"ws" ? QString() : u" --tls-ca "_s + test::Certificates::shared().caFile();
+}
 
 /// A relay for one room of two that mistreats the third message from its first client.
 class FaultyRelay : public QTcpServer
@@ -175,6 +192,73 @@ private slots:
         QCOMPARE_GT(outcome.json().value(figure).toDouble(), 0);
     }
 
+    void everyTransportCarriesTheLoad_data()
+    {
+        QTest::addColumn<QString>("scheme");
+        QTest::addColumn<QString>("workload");
+        const auto rows = [](const char *scheme) {
+            for (const char *workload : {"paced", "flood --size 15KiB --in-flight 20", "resume --rate 200"})
+                QTest::addRow("%s %s", scheme, workload) << scheme << workload;
+        };
+        rows("tls");
+#ifdef MUSTER_HAS_WEBSOCKETS
+        rows("ws");
+        rows("wss");
+#endif
+    }
+
+    void everyTransportCarriesTheLoad()
+    {
+        QFETCH(QString, scheme);
+        QFETCH(QString, workload);
+        if (!test::Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        const ServerProcess server = serverFor(scheme);
+        const Outcome outcome = runBench(workload + server.arguments() + trustFor(scheme)
+                                         + u" --sessions 5 --duration 300ms --json"_s);
+        QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.problem + outcome.output));
+        QVERIFY(outcome.json().value(u"url").toString().startsWith(scheme + u"://"_s));
+        QCOMPARE_GT(outcome.json().value(u"latencyP99Ms").toDouble(), 0);
+    }
+
+    void sessionsAreDealtOutToSeveralServers()
+    {
+        const ServerProcess first(u"muster"_s);
+        const ServerProcess second(u"muster"_s);
+        // Servers that are not a cluster share no rooms, so the second session cannot find the first one's.
+        const QString arguments = first.arguments() + second.arguments();
+        const Outcome outcome = runBench(u"admit --sessions 5 --room-size 2"_s + arguments);
+        VERIFY_FAILURE(outcome, 1, u"refused a request of session 2 (NotFound)");
+    }
+
+    void oneRoomSpansTwoAddresses()
+    {
+        const ServerProcess server(u"muster"_s);
+        const Outcome outcome = runBench(u"paced --sessions 4 --duration 200ms --json --broker-pid %1"_s.arg(
+                                             QCoreApplication::applicationPid())
+                                         + server.arguments() + server.arguments());
+        QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.problem));
+        QCOMPARE(outcome.json().value(u"url").toString().count(u"tcp://"), 2);
+        QVERIFY(outcome.json().contains(u"brokerCores"));
+    }
+
+    void theCertificateIsVerified()
+    {
+        if (!test::Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        const ServerProcess server = serverFor(u"tls"_s);
+        const QString arguments = u"admit --sessions 2"_s + server.arguments();
+        const Outcome untrusted = runBench(arguments);
+        VERIFY_FAILURE(untrusted, 1, u"no trusted authority has signed it");
+
+        const QString keyFile = test::Certificates::shared().server().keyFile;
+        const Outcome wrongFile = runBench(arguments + u" --tls-ca "_s + keyFile);
+        VERIFY_FAILURE(wrongFile, 1, u"holds no certificate");
+
+        const Outcome peer = runBench(arguments + u" --target nats"_s);
+        VERIFY_FAILURE(peer, 2, u"only a Muster server can be reached over TLS");
+    }
+
     void theTableIsForPeople()
     {
         const ServerProcess server(u"muster"_s);
@@ -220,6 +304,7 @@ private slots:
         row("--max-packet 1024", "paced --sessions 2 --size 2KiB", 1, "--max-packet of 1KiB");
         row("", "idle --server-pid 0x", 2, "--server-pid");
         row("", "paced --size 8", 2, "--size: \"8\" is not between 16 and");
+        row("", "admit --tls-ca ca.pem", 2, "must begin with tls:// or wss://");
         row("", "stampede", 2, "\"stampede\" is not a workload");
         row("", "roster --target nats", 2, "only a Muster server");
         row("", "admit --sessions 2 --target relay", 1, "not a bare relay");

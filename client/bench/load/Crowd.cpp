@@ -2,6 +2,7 @@
 
 #include "cli/Process.h"
 #include "measure/Progress.h"
+#include "net/QtNetwork.h"
 #include "net/TcpNetwork.h"
 #include "players/MusterPlayer.h"
 #include "players/NatsPlayer.h"
@@ -33,7 +34,9 @@ void requireDescriptors(int sessions)
 
 std::unique_ptr<Network> makeNetwork(const Options &options)
 {
-    return std::make_unique<TcpNetwork>(options.server);
+    if (options.isPlainTcp())
+        return std::make_unique<TcpNetwork>(options.servers);
+    return std::make_unique<QtNetwork>(options.servers, options.caFile);
 }
 
 std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
@@ -148,8 +151,8 @@ void Crowd::awaitAnswers(const QString &what, int leaving)
     if (!runUntilNone(what, remaining)) {
         throw Failure{u"The server at %1 has not answered for %2, with %3 %4. It may be overloaded, out of "
                       "file descriptors, or not the kind that --target names (%5)."_s.arg(
-                          m_options.server.hostAndPort(), formatDuration(m_options.timeout),
-                          withSeparators(remaining()), what, targetName(m_options.target))};
+                          m_options.urls(), formatDuration(m_options.timeout), withSeparators(remaining()),
+                          what, targetName(m_options.target))};
     }
 }
 

@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 
 [[noreturn]] void failAsMissing(qint64 pid)
 {
-    throw Failure{u"No process %1 runs on this machine. Check --server-pid."_s.arg(pid)};
+    throw Failure{u"No process %1 runs on this machine. Check --server-pid and --broker-pid."_s.arg(pid)};
 }
 
 /// User and system time of all threads. This clock counts nanoseconds, and /proc/PID/stat only 10 ms ticks.
@@ -26,25 +26,44 @@ Duration cpuTimeOf(qint64 pid)
     return time.tv_sec * 1s + time.tv_nsec * 1ns;
 }
 
-} // namespace
+Duration cpuTimeOf(const Processes &pids)
+{
+    Duration total{};
+    for (const qint64 pid : pids)
+        total += cpuTimeOf(pid);
+    return total;
+}
 
-double residentBytesOf(qint64 pid)
+double residentPagesOf(qint64 pid)
 {
     QFile pages(u"/proc/%1/statm"_s.arg(pid));
     if (!pages.open(QIODevice::ReadOnly))
         failAsMissing(pid);
-    return pages.readAll().split(' ').value(1).toDouble() * double(sysconf(_SC_PAGESIZE));
+    return pages.readAll().split(' ').value(1).toDouble();
+}
+
+} // namespace
+
+double residentBytesOf(const Processes &pids)
+{
+    double pages = 0;
+    for (const qint64 pid : pids)
+        pages += residentPagesOf(pid);
+    return pages * double(sysconf(_SC_PAGESIZE));
 }
 
 Meter::Reading Meter::read() const
 {
-    return {Clock::now(), m_serverPid ? cpuTimeOf(m_serverPid) : Duration(), cpuTimeOf(getpid())};
+    return {Clock::now(), cpuTimeOf(m_options.serverPids), cpuTimeOf(m_options.brokerPids),
+            cpuTimeOf(getpid())};
 }
 
 void Meter::reportShares(Report &report) const
 {
-    if (m_serverPid)
+    if (!m_options.serverPids.isEmpty())
         report.add("serverCores", u"server CPU"_s, serverCpuSeconds() / seconds(), u"cores"_s);
+    if (!m_options.brokerPids.isEmpty())
+        report.add("brokerCores", u"broker CPU"_s, brokerCpuSeconds() / seconds(), u"cores"_s);
     report.add("benchCores", u"load tester CPU"_s, inSeconds(m_end.ownCpu - m_start.ownCpu) / seconds(),
                u"cores"_s);
 }

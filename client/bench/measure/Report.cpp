@@ -43,7 +43,7 @@ QString Report::table() const
     constexpr int ValueWidth = 12;
     QString text =
         u"%1: %2 sessions, %3 at %4\n"_s.arg(m_options.workload, withSeparators(m_options.sessions),
-                                             targetName(m_options.target), m_options.server.url());
+                                             targetName(m_options.target), m_options.urls());
     for (const Figure &figure : m_figures) {
         const QString row = figure.label.leftJustified(LabelWidth)
                             + rounded(figure.value).rightJustified(ValueWidth) + u' ' + figure.unit;
@@ -56,7 +56,7 @@ QString Report::json() const
 {
     QJsonObject object{{u"workload"_s, m_options.workload},
                        {u"target"_s, targetName(m_options.target)},
-                       {u"url"_s, m_options.server.url()},
+                       {u"url"_s, m_options.urls()},
                        {u"sessions"_s, m_options.sessions}};
     for (const Figure &figure : m_figures)
         object.insert(QLatin1StringView(figure.key), figure.value);

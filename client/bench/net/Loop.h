@@ -19,7 +19,7 @@ public:
 
     explicit Loop(std::unique_ptr<Network> network) : m_network(std::move(network)) {}
 
-    std::unique_ptr<Stream> dial(Handler &handler) { return m_network->dial(handler); }
+    std::unique_ptr<Stream> dial(int player, Handler &handler) { return m_network->dial(player, handler); }
     void flushBeforeWaiting(Handler &handler) { m_unflushed.push_back(&handler); }
     void wakeAt(Instant due, Handler &handler) { m_alarms.emplace_hint(m_alarms.end(), due, &handler); }
 

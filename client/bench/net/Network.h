@@ -27,7 +27,7 @@ public:
     virtual QString problem() const = 0;
 };
 
-/// Opens streams to one server and waits on them. The rest of the load tester knows no more of a transport
+/// Opens streams to some servers and waits on them. The rest of the load tester knows no more of a transport
 /// than this. Throws Failure where this machine cannot go on.
 class Network
 {
@@ -44,8 +44,9 @@ public:
 
     virtual ~Network() = default;
 
-    /// The stream may still be connecting, and must not outlive the network.
-    virtual std::unique_ptr<Stream> dial(Handler &handler) = 0;
+    /// Players are dealt out to the servers in turn. The stream may still be connecting, and must not outlive
+    /// the network.
+    virtual std::unique_ptr<Stream> dial(int player, Handler &handler) = 0;
 
     /// Waits until something happens or `longest` has passed, and tells the handlers.
     virtual void wait(Duration longest) = 0;

@@ -58,8 +58,8 @@ void setOption(int descriptor, int level, int option, T value)
 class TcpNetwork::TcpStream final : public Stream
 {
 public:
-    TcpStream(TcpNetwork &network, int descriptor, Handler &handler)
-        : m_network(network), m_handler(handler), m_descriptor(descriptor)
+    TcpStream(TcpNetwork &network, const Server &server, int descriptor, Handler &handler)
+        : m_network(network), m_server(server), m_handler(handler), m_descriptor(descriptor)
     {
         setOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
         // Closing resets the link, so no TIME_WAIT socket is left to slow the next run's connect().
@@ -68,7 +68,7 @@ public:
     ~TcpStream() override { close(m_descriptor); }
     Q_DISABLE_COPY_MOVE(TcpStream)
 
-    QString problem() const override { return explainSocketError(m_error, m_network.m_name); }
+    QString problem() const override { return explainSocketError(m_error, m_server.name); }
 
     void watch(int operation) const
     {
@@ -107,15 +107,17 @@ private:
     }
 
     TcpNetwork &m_network;
+    const Server &m_server;
     Handler &m_handler;
     int m_descriptor;
     int m_error = 0;
     bool m_blocked = false;
 };
 
-TcpNetwork::TcpNetwork(const Endpoint &server) : m_name(server.hostAndPort()), m_buffer(ReadSize)
+TcpNetwork::TcpNetwork(const QList<Endpoint> &servers) : m_buffer(ReadSize)
 {
-    resolve(server);
+    for (const Endpoint &server : servers)
+        m_servers.push_back(resolve(server));
     m_epoll = epoll_create1(EPOLL_CLOEXEC);
     if (m_epoll < 0)
         failToPoll();
@@ -128,7 +130,7 @@ TcpNetwork::~TcpNetwork()
     close(m_epoll);
 }
 
-void TcpNetwork::resolve(const Endpoint &server)
+TcpNetwork::Server TcpNetwork::resolve(const Endpoint &server)
 {
     const addrinfo hints{.ai_socktype = SOCK_STREAM};
     addrinfo *found = nullptr;
@@ -141,21 +143,23 @@ void TcpNetwork::resolve(const Endpoint &server)
     const addrinfo *chosen = found;
     while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;
-    m_addressSize = chosen->ai_addrlen;
-    std::memcpy(&m_address, chosen->ai_addr, m_addressSize);
+    Server resolved{.name = server.hostAndPort(), .addressSize = chosen->ai_addrlen};
+    std::memcpy(&resolved.address, chosen->ai_addr, resolved.addressSize);
     freeaddrinfo(found);
+    return resolved;
 }
 
-std::unique_ptr<Stream> TcpNetwork::dial(Handler &handler)
+std::unique_ptr<Stream> TcpNetwork::dial(int player, Handler &handler)
 {
-    const int descriptor = socket(m_address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const Server &server = m_servers[player % m_servers.size()];
+    const int descriptor = socket(server.address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (descriptor < 0)
-        throw Failure{explainSocketError(errno, m_name)};
-    auto stream = std::make_unique<TcpStream>(*this, descriptor, handler);
-    spreadOverLoopback(descriptor);
-    if (connect(descriptor, reinterpret_cast<const sockaddr *>(&m_address), m_addressSize) != 0
+        throw Failure{explainSocketError(errno, server.name)};
+    auto stream = std::make_unique<TcpStream>(*this, server, descriptor, handler);
+    spreadOverLoopback(descriptor, server);
+    if (connect(descriptor, reinterpret_cast<const sockaddr *>(&server.address), server.addressSize) != 0
         && errno != EINPROGRESS)
-        throw Failure{explainSocketError(errno, m_name)};
+        throw Failure{explainSocketError(errno, server.name)};
     stream->watch(EPOLL_CTL_ADD);
     return stream;
 }
@@ -177,18 +181,18 @@ void TcpNetwork::wait(Duration longest)
 }
 
 // connect() searches for a free port, slowly once half of them are taken. Each source address has its own.
-void TcpNetwork::spreadOverLoopback(int descriptor)
+void TcpNetwork::spreadOverLoopback(int descriptor, const Server &server)
 {
     constexpr quint32 SourceAddresses = 64;
     sockaddr_in address{};
-    std::memcpy(&address, &m_address, sizeof address);
+    std::memcpy(&address, &server.address, sizeof address);
     if (address.sin_family != AF_INET || ntohl(address.sin_addr.s_addr) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET)
         return;
     address.sin_port = 0;
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK + m_dialled++ % SourceAddresses);
     setOption(descriptor, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, 1);
     if (bind(descriptor, reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0)
-        throw Failure{explainSocketError(errno, m_name)};
+        throw Failure{explainSocketError(errno, server.name)};
 }
 
 } // namespace muster::bench

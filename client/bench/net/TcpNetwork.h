@@ -3,6 +3,8 @@
 #include "net/Network.h"
 #include "util/Endpoint.h"
 
+#include <QList>
+
 #include <vector>
 
 #include <sys/socket.h>
@@ -13,22 +15,25 @@ namespace muster::bench {
 class TcpNetwork final : public Network
 {
 public:
-    explicit TcpNetwork(const Endpoint &server);
+    explicit TcpNetwork(const QList<Endpoint> &servers);
     ~TcpNetwork() override;
     Q_DISABLE_COPY_MOVE(TcpNetwork)
 
-    std::unique_ptr<Stream> dial(Handler &handler) override;
+    std::unique_ptr<Stream> dial(int player, Handler &handler) override;
     void wait(Duration longest) override;
 
 private:
     class TcpStream;
+    struct Server {
+        QString name;
+        sockaddr_storage address{};
+        socklen_t addressSize = 0;
+    };
 
-    void resolve(const Endpoint &server);
-    void spreadOverLoopback(int descriptor);
+    static Server resolve(const Endpoint &server);
+    void spreadOverLoopback(int descriptor, const Server &server);
 
-    QString m_name;
-    sockaddr_storage m_address{};
-    socklen_t m_addressSize = 0;
+    std::vector<Server> m_servers;
     quint32 m_dialled = 0;
     int m_epoll = -1;
     std::vector<char> m_buffer;

@@ -21,7 +21,7 @@ void Player::linkEnded(const QString &problem)
 
 void Player::openLink(QByteArrayView greeting)
 {
-    m_stream = m_stage.loop.dial(*this);
+    m_stream = m_stage.loop.dial(m_index, *this);
     m_unsent.append(greeting);
     flush();
 }
