@@ -1,7 +1,9 @@
 """Runs muster-bench against each kind of server for scripts/bench, which describes the options."""
 
 import argparse
+import atexit
 import contextlib
+import functools
 import json
 import os
 import re
@@ -12,18 +14,23 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TextIO
 
 BIN = Path(__file__).resolve().parent.parent / "build" / "bin"
 SERVERS = {
-    "muster": [BIN / "muster-server", "--headless", "--quiet", "--port", "0"],
+    "muster": [BIN / "muster-server", "--quiet"],
     "nats": ["nats-server", "--addr", "127.0.0.1", "--port", "-1"],
     "relay": [BIN / "muster-bare-relay"],
 }
-LISTENING = re.compile(r"(?:listening on tcp://|client connections on )(127\.0\.0\.1:\d+)\s")
+LISTENING = re.compile(r"(?:listening|client connections) on (\S+)\s")
+NO_RATE_LIMITS = "--max-rate 0 --max-bandwidth 0"
+ENCRYPTED = ("tls", "wss")
+MEETING_SECONDS = 2  # For the nodes of a cluster to find each other.
 FAULTS = ["lost", "repeated", "reordered"]
 CORES = sorted(os.sched_getaffinity(0))
+SCRATCH = tempfile.TemporaryDirectory()
 
 
 @dataclass
@@ -32,6 +39,11 @@ class Run:
     target: str
     arguments: str
     server_options: str = ""
+    scheme: str = "tcp"
+    monitor: bool = False
+    nodes: int = 1  # More than one are a cluster, all on the servers' core with their broker.
+    loaded: tuple[int, ...] = (0,)  # The nodes that get sessions.
+    metered: tuple[int, ...] = (0,)  # The nodes whose CPU time and memory count.
 
 
 @dataclass
@@ -58,11 +70,28 @@ def growth(title: str, figure: str, sizes: dict[str, str]) -> Comparison:
     return Comparison("growth", f"growth: {title}", runs, [figure])
 
 
+def transports(arguments: str, figures: list[str], options: str = "") -> Comparison:
+    runs = [Run(scheme, "muster", arguments, options, scheme) for scheme in ("tcp", "tls", "ws", "wss")]
+    return Comparison("transports", f"transports: {arguments}", runs, figures)
+
+
+def monitor(arguments: str, figures: list[str], options: str = "") -> Comparison:
+    runs = [Run("open", "muster", arguments, options, monitor=True), Run("headless", "muster", arguments, options)]
+    return Comparison("monitor", f"monitor: {arguments}", runs, figures)
+
+
+def cluster(arguments: str, figures: list[str], options: str = "") -> Comparison:
+    lone = Run("lone", "muster", arguments, options)
+    local = replace(lone, column="local", nodes=2)
+    spread = replace(local, column="spread", loaded=(0, 1), metered=(0, 1))
+    return Comparison("cluster", f"cluster: {arguments}", [lone, local, spread], figures)
+
+
 COMPARISONS = [
     against_peers(
         "flood",
         ["deliveriesPerServerCpuSecond", "deliveriesPerSecond", "serverCores", "benchCores", *FAULTS],
-        "--max-rate 0 --max-bandwidth 0",
+        NO_RATE_LIMITS,
     ),
     against_peers("paced", ["serverCores", "latencyMedianMs", "latencyP99Ms", "benchCores", *FAULTS]),
     against_peers("idle", ["serverMemoryPerSessionKiB", "serverCores"]),
@@ -89,9 +118,24 @@ COMPARISONS = [
         "deliveriesPerServerCpuSecond",
         {"1,000": "paced --sessions 8000 --rate 1", "100": "paced --sessions 800 --rate 10"},
     ),
+    transports("flood", ["deliveriesPerServerCpuSecond", "serverCores", "benchCores", *FAULTS], NO_RATE_LIMITS),
+    transports("paced --sessions 400", ["serverCores", "latencyMedianMs", "latencyP99Ms", "benchCores", *FAULTS]),
+    transports("admit --sessions 300", ["admitSeconds", "serverCpuPerSessionUs"]),
+    transports("idle --sessions 500", ["serverMemoryPerSessionKiB"]),
+    monitor("flood", ["deliveriesPerServerCpuSecond", *FAULTS], NO_RATE_LIMITS),
+    monitor("paced", ["serverCores", "latencyP99Ms", *FAULTS]),
+    monitor("idle", ["serverCores"]),
+    cluster("flood", ["deliveriesPerServerCpuSecond", "deliveriesPerSecond", "brokerCores", *FAULTS], NO_RATE_LIMITS),
+    cluster("paced --sessions 400", ["serverCores", "brokerCores", "latencyMedianMs", "latencyP99Ms", *FAULTS]),
+    Comparison(
+        "cluster",
+        "cluster: idle, all on one node",
+        [Run(node, "muster", "idle", nodes=2, metered=(index,)) for index, node in enumerate(["that node", "other"])],
+        ["serverMemoryPerSessionKiB", "serverCores"],
+    ),
     alone(
         "soak",
-        "churn --duration 10m",
+        "churn --sessions 200 --rate 2 --duration 10m",
         ["sessionsChurned", "serverMemoryFirstMiB", "serverMemoryHalfwayMiB", "serverMemoryMiB", *FAULTS],
     ),
 ]
@@ -101,10 +145,42 @@ def pinned(core: int, command: list) -> list[str]:
     return ["taskset", "--cpu-list", str(core), *map(str, command)]
 
 
+@functools.cache
+def certificate() -> str:
+    """A PEM file with a key and a self-signed certificate for 127.0.0.1, which lasts as long as this process."""
+    path = f"{SCRATCH.name}/server.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*request.split(), *names, "-keyout", path, "-out", path], capture_output=True, check=True)
+    return path
+
+
+@functools.cache
+def display() -> str:
+    """A virtual screen, which lasts as long as this process."""
+    command = pinned(CORES[-1], ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1600x1000x24"])
+    screen = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    atexit.register(screen.terminate)
+    number = screen.stdout.readline().strip()
+    return f":{number}" if number else sys.exit("Xvfb did not start.")
+
+
+def server_command(run: Run) -> list:
+    command = SERVERS[run.target] + run.server_options.split()
+    if run.target != "muster":
+        return command
+    command += ["--listen", f"{run.scheme}://127.0.0.1:0"]
+    if run.scheme in ENCRYPTED:
+        command += ["--tls-cert", certificate(), "--tls-key", certificate()]
+    if run.monitor:
+        return ["env", f"DISPLAY={display()}", "QT_QPA_PLATFORM=xcb", *command]
+    return [*command, "--headless"]
+
+
 @contextlib.contextmanager
 def serving(run: Run) -> Iterator[tuple[int, str]]:
     """A fresh server's process id and address."""
-    command = pinned(CORES[0], SERVERS[run.target] + run.server_options.split())
+    command = pinned(CORES[0], server_command(run))
     with tempfile.NamedTemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
         try:
             deadline = time.monotonic() + 10
@@ -117,15 +193,33 @@ def serving(run: Run) -> Iterator[tuple[int, str]]:
             server.terminate()
 
 
-def measure(run: Run) -> dict:
-    with serving(run) as (pid, address):
-        command = [BIN / "muster-bench", *run.arguments.split(), address, "--json", "--target", run.target]
-        result = subprocess.run(
-            pinned(CORES[-1], [*command, "--server-pid", pid]), stdout=subprocess.PIPE, check=False
-        )
+def start_servers(run: Run, running: contextlib.ExitStack) -> list:
+    """Starts what `run` needs, and returns the arguments that aim muster-bench at it."""
+    arguments = ["--target", run.target]
+    runs = [run]
+    if run.nodes > 1:
+        pid, address = running.enter_context(serving(Run("broker", "nats", "")))
+        arguments += ["--broker-pid", pid]
+        options = f"{run.server_options} --nats nats://{address} --node"
+        runs = [replace(run, server_options=f"{options} {node + 1}") for node in range(run.nodes)]
+    pids, addresses = zip(*[running.enter_context(serving(each)) for each in runs])
+    if run.nodes > 1:
+        time.sleep(MEETING_SECONDS)
+    if run.scheme in ENCRYPTED:
+        arguments += ["--tls-ca", certificate()]
+    arguments += [f"--server-pid={pids[node]}" for node in run.metered]
+    return arguments + [addresses[node] for node in run.loaded]
+
+
+def measure(run: Run, duration: str | None) -> dict:
+    with contextlib.ExitStack() as running:
+        command = [BIN / "muster-bench", *run.arguments.split(), "--json", *start_servers(run, running)]
+        if duration:
+            command += ["--duration", duration]
+        result = subprocess.run(pinned(CORES[-1], command), stdout=subprocess.PIPE, check=False)
     if result.returncode != 0:
         sys.exit(f"{result.stdout.decode()}`{run.arguments}` failed against the {run.target} server.")
-    return json.loads(result.stdout)
+    return {"brokerCores": 0} | json.loads(result.stdout)
 
 
 def show(value: float) -> str:
@@ -144,11 +238,11 @@ def print_table(comparison: Comparison, reports: list[list[dict]]) -> None:
     print(flush=True)
 
 
-def compare(comparison: Comparison, rounds: int, record) -> None:
+def compare(comparison: Comparison, rounds: int, duration: str | None, record: TextIO) -> None:
     reports = [[] for _ in comparison.runs]
     for _ in range(1 if comparison.name == "soak" else rounds):
         for run, collected in zip(comparison.runs, reports):
-            collected.append(measure(run))
+            collected.append(measure(run, duration))
             print(json.dumps(collected[-1]), file=record, flush=True)
     print_table(comparison, reports)
 
@@ -158,6 +252,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", allow_abbrev=False)
     parser.add_argument("comparison", nargs="*", default=[name for name in names if name != "soak"])
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--duration")
     parser.add_argument("--no-build", action="store_true")
     parser.add_argument("--json", type=argparse.FileType("w"), default=os.devnull)
     options = parser.parse_intermixed_args()
@@ -173,7 +268,7 @@ def main() -> None:
         signal.signal(number, lambda *_: sys.exit("Interrupted."))
     for comparison in COMPARISONS:
         if comparison.name in options.comparison:
-            compare(comparison, options.rounds, options.json)
+            compare(comparison, options.rounds, options.duration, options.json)
 
 
 if __name__ == "__main__":
