@@ -25,6 +25,7 @@ QString describe(const Event &event)
     case Event::Kind::Refused:
         return u"connection from %1 refused: %2"_s.arg(event.address, why);
     case Event::Kind::Command:
+    case Event::Kind::Cluster:
         return printable(event.detail);
     }
     return who;

@@ -15,6 +15,7 @@ struct Event {
         Left,    ///< The session ended.
         Refused, ///< A connection ended without ever having a session.
         Command, ///< An operator did what `detail` says.
+        Cluster, ///< `detail` tells of another node or the broker.
     };
 
     Kind kind{};

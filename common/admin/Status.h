@@ -54,6 +54,43 @@ struct CloseCount {
     }
 };
 
+struct NodeRow {
+    enum class State : quint8 {
+        Up,
+        Silent, ///< Not heard for two seconds: its rooms cannot be joined.
+        Lost,   ///< Its sessions and rooms have left the lists.
+    };
+
+    quint8 id = 0;
+    State state{};
+    qint64 sessions = 0; ///< Connected and away.
+    qint64 rooms = 0;
+    qint64 silentMs = 0;
+    qint64 backlog = 0; ///< Bytes for it that it has not acknowledged.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("state", self.state);
+        visit("sessions", self.sessions);
+        visit("rooms", self.rooms);
+        visit("silentMs", self.silentMs);
+        visit("backlog", self.backlog);
+    }
+};
+
+struct ClusterStatus {
+    quint8 node = 0; ///< This server's number; 0 outside a cluster.
+    bool hasBroker = false;
+    QList<NodeRow> nodes; ///< Ascending, this one included.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("node", self.node);
+        visit("hasBroker", self.hasBroker);
+        visit("nodes", self.nodes);
+    }
+};
+
+/// All counts are of this server alone, except in `cluster`.
 struct Status {
     QString version;
     QStringList listeners; ///< URLs. Empty while stopped.
@@ -73,6 +110,7 @@ struct Status {
     Totals totals;
     LoopTime loop;
     QList<CloseCount> closes; ///< Connections closed since the process started, for every reason in order.
+    ClusterStatus cluster;
     static void fields(auto &self, auto &visit)
     {
         visit("version", self.version);
@@ -93,6 +131,7 @@ struct Status {
         visit("totals", self.totals);
         visit("loop", self.loop);
         visit("closes", self.closes);
+        visit("cluster", self.cluster);
     }
 };
 

@@ -2,19 +2,28 @@
 
 #include "AddressRange.h"
 
+#include <map>
 #include <set>
 
 namespace muster {
 
-/// Banned ranges. A look-up costs one search for each prefix length in use.
+/// For each range, whether it is banned from now on.
+using BanChanges = std::map<AddressRange, bool>;
+
+/// Banned ranges. A look-up costs one search for each prefix length that has been in use.
 class BanList
 {
 public:
-    BanList() = default;
-    explicit BanList(std::set<AddressRange> ranges) : m_ranges(std::move(ranges))
+    void apply(const BanChanges &changes)
     {
-        for (const AddressRange &range : m_ranges)
-            m_lengths.insert(range.bits());
+        for (const auto &[range, banned] : changes) {
+            if (banned) {
+                m_ranges.insert(range);
+                m_lengths.insert(range.bits());
+            } else {
+                m_ranges.erase(range);
+            }
+        }
     }
 
     /// The widest range that holds `remote`.

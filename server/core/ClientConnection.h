@@ -22,7 +22,7 @@ class ClientConnection
 public:
     enum class Phase : quint8 {
         Held,    ///< At the door, without a session.
-        Open,    ///< Has a session.
+        Open,    ///< Has a session, or is tunnelled.
         Closing, ///< Has none any more; its Goodbye is on the way.
         Gone,    ///< Removed at the end of this turn.
     };
@@ -85,6 +85,7 @@ public:
     Instant deadline = Never; ///< Set through ConnectionManager.
     Tap *tap = nullptr;       ///< While its session is being inspected.
     CloseReason heldFor{};    ///< At the door: what it is told if it does not get in.
+    bool tunnelled = false;   ///< Its packets go to the node that has its session.
 
 private:
     void append(QByteArrayView packet);

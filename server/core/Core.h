@@ -19,6 +19,10 @@ public:
     }
 
     ClientConnection &open(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
+
+    /// For a link that has had its Welcome from another node.
+    ClientConnection &openForResume(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
+
     void receive(ClientConnection &connection, QByteArrayView bytes, Instant now);
     static void drained(ClientConnection &connection) { connection.linkDrained(); }
     void lost(ClientConnection &connection, Instant now);
@@ -34,7 +38,16 @@ public:
 
     const CoreState &state() const { return m_state; }
 
+    /// For what becomes part of the core as its Neighbours.
+    struct Inside {
+        CoreState &state;
+        Lifecycle &lifecycle;
+    };
+    Inside inside(Instant now);
+
 private:
+    void advanceTo(Instant now);
+    ClientConnection &add(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
     void attend(ClientConnection &connection);
     void keepAlive(ClientConnection &connection);
 

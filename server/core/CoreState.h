@@ -43,10 +43,11 @@ struct CoreState {
     admin::Totals totals;
     QMap<CloseReason, qint64> closes;
 
+    std::unique_ptr<Neighbours> neighbours = std::make_unique<Neighbours>(); ///< Outlives the links.
     ConnectionManager connections{limits, totals};
     SessionManager sessions;
     Lists lists;
-    Delivery delivery{limits, sessions, lists};
+    Delivery delivery{limits, sessions, lists, neighbours};
     RoomManager rooms{delivery, [this] { return random(); }};
 };
 

@@ -14,22 +14,43 @@ void Delivery::deliver(const wire::RoomEvent &event, std::span<const SessionId> 
         wire::encodeInto(m_encoded, packet);
         return packet.type;
     };
-    const bool forPlainToo = wire::reachesPlainSessions(std::visit(encode, event));
+    const wire::PacketType type = std::visit(encode, event);
+    queueForEach({type, m_encoded}, to, except);
+    if (!m_elsewhere.empty())
+        m_neighbours->forward(m_elsewhere, m_encoded);
+}
+
+void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
+{
+    queueForEach(event, to, {});
+}
+
+/// Leaves those who are not here in m_elsewhere.
+void Delivery::queueForEach(const wire::Frame &event, std::span<const SessionId> to, SessionId except)
+{
+    const bool forPlainToo = wire::reachesPlainSessions(event.type);
+    m_elsewhere.clear();
     for (const SessionId id : to) {
-        Session *session = id == except ? nullptr : m_sessions.find(id);
-        if (session && (forPlainToo || !session->plain))
-            queue(*session, m_encoded);
+        if (id == except)
+            continue;
+        Session *session = m_sessions.find(id);
+        if (!session)
+            m_elsewhere.push_back(id);
+        else if (forPlainToo || !session->plain)
+            queue(*session, event.bytes);
     }
 }
 
-void Delivery::list(const wire::RoomEntry &room)
+void Delivery::list(const RoomListing &room)
 {
-    m_lists.setRoom(room);
+    m_lists.setRoom(room.entry);
+    m_neighbours->roomChanged(room);
 }
 
 void Delivery::unlist(RoomId room)
 {
     m_lists.removeRoom(room);
+    m_neighbours->roomEnded(room);
 }
 
 void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count)

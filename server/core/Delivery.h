@@ -2,7 +2,7 @@
 
 #include "ClientConnection.h"
 #include "Limits.h"
-#include "RoomPost.h"
+#include "Neighbours.h"
 
 namespace muster {
 
@@ -13,14 +13,19 @@ class SessionManager;
 class Delivery final : public RoomPost
 {
 public:
-    Delivery(const Limits &limits, SessionManager &sessions, Lists &lists)
-        : m_limits(limits), m_sessions(sessions), m_lists(lists)
+    Delivery(const Limits &limits, SessionManager &sessions, Lists &lists,
+             const std::unique_ptr<Neighbours> &neighbours)
+        : m_limits(limits), m_sessions(sessions), m_lists(lists), m_neighbours(neighbours)
     {
     }
 
     void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
-    void list(const wire::RoomEntry &room) override;
+    void list(const RoomListing &room) override;
     void unlist(RoomId room) override;
+    bool isCodeTaken(const QString &code) const override { return m_neighbours->hasCode(code); }
+
+    /// For an event that another node encoded.
+    void deliver(const wire::Frame &event, std::span<const SessionId> to);
 
     /// `count` is the request's, or 0 if it was not counted.
     void refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count);
@@ -37,13 +42,16 @@ public:
     qint64 totalBacklog() const { return m_totalBacklog; }
 
 private:
+    void queueForEach(const wire::Frame &event, std::span<const SessionId> to, SessionId except);
     void queue(Session &session, QByteArrayView packet);
     std::vector<SessionId> largestBacklogs() const;
 
     const Limits &m_limits;
     SessionManager &m_sessions;
     Lists &m_lists;
+    const std::unique_ptr<Neighbours> &m_neighbours;
     QByteArray m_encoded;
+    std::vector<SessionId> m_elsewhere;
     std::vector<SessionId> m_overflowed;
     qint64 m_totalBacklog = 0;
 };

@@ -35,16 +35,21 @@ void Door::greet(ClientConnection &connection)
         m_state.lists.showPlain(m_lifecycle.startSession(connection));
 }
 
+void Door::awaitResume(ClientConnection &connection)
+{
+    hold(connection, CloseReason::ServerFull, HoldTime);
+}
+
 void Door::handle(ClientConnection &connection, const wire::Hello &hello)
 {
     if (hello.version < wire::ProtocolVersion)
         m_lifecycle.close(connection, {CloseReason::Version, u"Hello needs protocol version 2 or later"_s});
     else if (hello.token.isEmpty())
         logIn(connection, hello);
-    else
+    else if (!m_state.neighbours->takeResume(connection, hello))
         resume(connection, hello);
 
-    if (!connection.isClosing()) {
+    if (connection.session()) {
         m_state.lists.watch(*connection.session(), hello.watch);
         m_lifecycle.watchOver(connection);
     }
@@ -107,7 +112,7 @@ void Door::logIn(ClientConnection &connection, const wire::Hello &hello)
     session.plain = false;
     session.name = identity->name.value_or(hello.name);
     session.secret = {m_state.random(), m_state.random()};
-    m_state.lists.setSession(session);
+    m_lifecycle.announce(session);
     acknowledge(connection, session);
 }
 

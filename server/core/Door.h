@@ -13,6 +13,9 @@ public:
     /// Welcomes a new connection and gives it a session, holds it, or turns it away.
     void greet(ClientConnection &connection);
 
+    /// For a connection that another node has welcomed.
+    void awaitResume(ClientConnection &connection);
+
     /// For a Hello that is the connection's first packet.
     void handle(ClientConnection &connection, const wire::Hello &hello);
 

@@ -13,7 +13,7 @@ Session &Lifecycle::startSession(ClientConnection &connection)
     Session &session = m_state.sessions.create(connection.welcomeId(), m_state.now);
     m_state.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
-    m_state.lists.setSession(session);
+    announce(session);
     watchOver(connection);
     ++m_state.totals.sessions;
     report(Kind::Joined, session);
@@ -24,18 +24,35 @@ void Lifecycle::claimSubject(Session &session, const QString &subject)
 {
     if (subject.isEmpty())
         return;
-    if (Session *older = m_state.sessions.find(m_state.logins.value(subject)))
-        end(*older, CloseReason::Replaced, u"The same account logged in again"_s);
+    endLoginOf(subject);
     session.subject = subject;
     m_state.logins.insert(subject, session.id);
 }
 
+void Lifecycle::endLoginOf(const QString &subject)
+{
+    if (Session *older = m_state.sessions.find(m_state.logins.value(subject)))
+        end(*older, CloseReason::Replaced, u"The same account logged in again"_s);
+}
+
+void Lifecycle::announce(const Session &session)
+{
+    m_state.lists.setEntry({session.id, session.isAway(), session.name});
+    m_state.neighbours->sessionChanged(session);
+}
+
+void Lifecycle::startTunnel(ClientConnection &connection)
+{
+    if (const Session *placeholder = connection.session())
+        report(Kind::Left, *placeholder, {CloseReason::Replaced, u"It resumed a session of another node"_s});
+    dropPlaceholder(connection);
+    connection.tunnelled = true;
+    connection.enterPhase(Phase::Open);
+}
+
 void Lifecycle::resume(Session &session, ClientConnection &connection)
 {
-    if (Session *placeholder = connection.session()) {
-        detach(*placeholder);
-        remove(*placeholder, CloseReason::Replaced);
-    }
+    dropPlaceholder(connection);
     const bool wasAway = session.isAway();
     if (!wasAway) {
         ClientConnection &old = *session.connection;
@@ -45,10 +62,8 @@ void Lifecycle::resume(Session &session, ClientConnection &connection)
 
     m_state.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
-    if (wasAway) {
-        m_state.lists.setSession(session);
-        m_state.rooms.setAway(session.id, false);
-    }
+    if (wasAway)
+        setAway(session, false);
     ++m_state.totals.resumes;
     report(Kind::Resumed, session, {.text = u"in place of session "_s + toString(connection.welcomeId())});
 }
@@ -59,6 +74,8 @@ void Lifecycle::close(ClientConnection &connection, wire::Goodbye goodbye)
         return;
     if (connection.session())
         goodbye.resumable = goodbye.resumable && canResume(connection.session());
+    else if (connection.tunnelled && goodbye.reason == CloseReason::Shutdown)
+        goodbye.resumable = true; // Its session lives on.
     // What is queued goes first, unless it will be replayed or is itself the trouble.
     if (goodbye.resumable || goodbye.reason == CloseReason::SlowReader)
         connection.sendAhead(goodbye);
@@ -121,6 +138,9 @@ void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
     ++m_state.closes[why.reason];
     m_state.connections.startClosing(connection, m_state.now);
 
+    if (connection.tunnelled)
+        m_state.neighbours->tunnelEnded(connection);
+
     Session *session = connection.session();
     if (!session)
         return;
@@ -129,6 +149,24 @@ void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
         suspend(*session, why);
     else
         end(*session, why.reason, why.text);
+}
+
+/// A connection that resumes may have been given a session with its Welcome.
+void Lifecycle::dropPlaceholder(ClientConnection &connection)
+{
+    if (Session *placeholder = connection.session()) {
+        if (connection.tap == m_state.tapOf(placeholder->id))
+            connection.tap = nullptr;
+        detach(*placeholder);
+        remove(*placeholder, CloseReason::Replaced);
+    }
+}
+
+void Lifecycle::setAway(Session &session, bool away)
+{
+    announce(session);
+    if (!m_state.neighbours->takeAway(session.id, away))
+        m_state.rooms.setAway(session.id, away);
 }
 
 void Lifecycle::detach(Session &session)
@@ -141,8 +179,7 @@ void Lifecycle::detach(Session &session)
 void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
 {
     m_state.sessions.startWaiting(session, m_state.now + m_state.limits.resumeWindow);
-    m_state.lists.setSession(session);
-    m_state.rooms.setAway(session.id, true);
+    setAway(session, true);
     report(Kind::Away, session, why);
     if (Session *oldest = m_state.sessions.surplusAway(m_state.limits, session.remote))
         end(*oldest, CloseReason::LinkLost, u"Too many sessions are away"_s);
@@ -155,7 +192,9 @@ void Lifecycle::remove(Session &session, CloseReason reason)
     m_state.delivery.forget(session);
     m_state.sessions.remove(session);
     m_state.lists.removeSession(id);
-    m_state.rooms.sessionEnded(id, reason);
+    m_state.neighbours->sessionEnded(id);
+    if (!m_state.neighbours->takeDeparture(id, reason))
+        m_state.rooms.sessionEnded(id, reason);
 }
 
 void Lifecycle::report(Kind kind, const Session &session, const wire::Goodbye &why) const

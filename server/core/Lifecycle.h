@@ -17,6 +17,16 @@ public:
 
     /// Makes `session` the one login of a ticket's subject, if there is one, by ending the older.
     void claimSubject(Session &session, const QString &subject);
+    void endLoginOf(const QString &subject);
+
+    /// Tells the lists and the other nodes of a session's name and presence.
+    void announce(const Session &session);
+
+    /// The connection gives up the session from its Welcome for one that another node has.
+    void startTunnel(ClientConnection &connection);
+
+    /// Closes a tunnelled connection, which has had its Goodbye from the other node.
+    void hangUp(ClientConnection &connection) { release(connection, {CloseReason::LinkLost}); }
 
     /// Moves `session` to `connection`, from its old link if it still has one.
     void resume(Session &session, ClientConnection &connection);
@@ -43,6 +53,8 @@ public:
 private:
     bool canResume(const Session *session) const;
     void release(ClientConnection &connection, const wire::Goodbye &why);
+    void dropPlaceholder(ClientConnection &connection);
+    void setAway(Session &session, bool away);
     void detach(Session &session);
     void suspend(Session &session, const wire::Goodbye &why);
     void remove(Session &session, CloseReason reason);

@@ -9,19 +9,33 @@ bool Operator::kick(SessionId id)
     Session *session = m_state.sessions.find(id);
     if (session)
         m_lifecycle.end(*session, CloseReason::Kicked, u"The operator ended this session"_s);
-    return session != nullptr;
+    return session || m_state.neighbours->takeKick(id);
 }
 
-qsizetype Operator::setBans(BanList bans)
+qsizetype Operator::changeBans(const BanChanges &changes)
 {
-    m_state.bans = std::make_shared<const BanList>(std::move(bans));
+    m_state.neighbours->bansChanged(changes);
+    return changeBansHere(changes);
+}
+
+qsizetype Operator::changeBansHere(const BanChanges &changes)
+{
+    auto bans = std::make_shared<BanList>(*m_state.bans);
+    bans->apply(changes);
+    m_state.bans = std::move(bans);
     return expel([this](const RemoteKey &remote) { return m_state.bans->find(remote) != nullptr; },
                  {CloseReason::Banned, u"This address is banned"_s});
 }
 
 qsizetype Operator::notify(const QString &text)
 {
-    const QByteArray packet = wire::encode(wire::Notice{text});
+    m_state.neighbours->notify({text});
+    return notifyHere({text});
+}
+
+qsizetype Operator::notifyHere(const wire::Notice &notice)
+{
+    const QByteArray packet = wire::encode(notice);
     qsizetype told = 0;
     for (auto &[id, session] : m_state.sessions.all()) {
         if (session.connection && !session.plain) {

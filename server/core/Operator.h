@@ -13,11 +13,13 @@ public:
     /// False if there is no such session.
     bool kick(SessionId id);
 
-    /// Replaces the bans, and returns how many sessions that ended.
-    qsizetype setBans(BanList bans);
-
-    /// Returns how many sessions were told.
+    /// These reach the whole cluster, and return how many local sessions ended or were told.
+    qsizetype changeBans(const BanChanges &changes);
     qsizetype notify(const QString &text);
+
+    /// The same for this node alone.
+    qsizetype changeBansHere(const BanChanges &changes);
+    qsizetype notifyHere(const wire::Notice &notice);
 
     /// From now on there are no new sessions, rooms or matches.
     void drain();

@@ -49,6 +49,8 @@ void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame 
 
     if (connection.takeFirstTurn() && frame.type == wire::Hello::type)
         handleHello(connection, frame);
+    else if (connection.tunnelled)
+        m_state.neighbours->tunnel(connection, frame.bytes);
     else if (!connection.session())
         m_door.turnAway(connection);
     else if (wire::isCounted(frame.type))
@@ -90,6 +92,8 @@ void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
     }
     const quint64 count = session.received.total();
     const wire::Dispatch outcome = wire::dispatch<wire::RoomRequest>(frame, [&](const auto &request) {
+        if (m_state.neighbours->takeRequest(session, frame, count))
+            return;
         if (const Refusal refusal = m_state.rooms.handle(session, request, m_state.now))
             m_state.delivery.refuse(session, frame.type, *refusal, count);
     });

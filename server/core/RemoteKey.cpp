@@ -21,6 +21,11 @@ RemoteKey::RemoteKey(const QHostAddress &address, quint16 port) : m_port(port)
         std::ranges::copy(Ipv4Prefix, m_address.begin());
 }
 
+RemoteKey::RemoteKey(QByteArrayView bytes, quint16 port) : m_port(port)
+{
+    std::copy_n(bytes.begin(), qMin(bytes.size(), std::ssize(m_address)), m_address.begin());
+}
+
 QHostAddress RemoteKey::address() const
 {
     const QHostAddress address(m_address.data());

@@ -12,6 +12,7 @@ class RemoteKey
 public:
     RemoteKey() = default;
     RemoteKey(const QHostAddress &address, quint16 port);
+    RemoteKey(QByteArrayView bytes, quint16 port); ///< From bytes().
 
     QHostAddress address() const;
     const std::array<quint8, 16> &bytes() const { return m_address; }

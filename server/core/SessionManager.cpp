@@ -70,11 +70,15 @@ QByteArray SessionManager::tokenOf(const Session &session)
     return token;
 }
 
+SessionId SessionManager::idIn(const QByteArray &token)
+{
+    return SessionId{token.size() < qsizetype(sizeof(quint64)) ? 0
+                                                               : qFromBigEndian<quint64>(token.constData())};
+}
+
 Session *SessionManager::findByToken(const QByteArray &token)
 {
-    if (token.size() < qsizetype(sizeof(quint64)))
-        return nullptr;
-    Session *session = find(SessionId{qFromBigEndian<quint64>(token.constData())});
+    Session *session = find(idIn(token));
     return session && !session->plain && secretsMatch(tokenOf(*session), token) ? session : nullptr;
 }
 

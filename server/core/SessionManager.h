@@ -14,6 +14,7 @@ class SessionManager
 {
 public:
     SessionId nextId() { return SessionId{++m_lastId}; }
+    void countOnFrom(SessionId last) { m_lastId = quint64(last); }
 
     /// A new session has no connection and no deadline until attach().
     Session &create(SessionId id, Instant now);
@@ -32,6 +33,7 @@ public:
     }
 
     static QByteArray tokenOf(const Session &session);
+    static SessionId idIn(const QByteArray &token); ///< As claimed; 0 if it is too short.
     Session *findByToken(const QByteArray &token);
 
     /// An away session whose window has run out, if there is one.

@@ -61,6 +61,18 @@ void RoomManager::setAway(SessionId id, bool away)
         found->second->setAway(id, away);
 }
 
+void RoomManager::countOnFrom(RoomId last, quint32 mask)
+{
+    m_lastId = quint32(last);
+    m_idMask = mask;
+}
+
+bool RoomManager::wouldCreateFor(const Guest &guest, const wire::RoomRequest &request)
+{
+    const auto *quickMatch = std::get_if<wire::QuickMatch>(&request);
+    return quickMatch && !findOpen(guest, {quickMatch->mode, quickMatch->seats});
+}
+
 RoomId RoomManager::roomOf(SessionId id) const
 {
     const auto found = m_roomOfSession.find(id);
@@ -120,12 +132,12 @@ Refusal RoomManager::refusalToCreate(const wire::CreateRoom &setup) const
 Room &RoomManager::create(const wire::CreateRoom &setup)
 {
     do
-        ++m_lastId;
+        m_lastId = (m_lastId & ~m_idMask) | ((m_lastId + 1) & m_idMask);
     while (m_lastId == 0 || m_rooms.contains(RoomId{m_lastId}));
     QString code;
     do
         code = makeRoomCode(m_context.random());
-    while (m_roomOfCode.contains(code));
+    while (m_roomOfCode.contains(code) || m_context.post.isCodeTaken(code));
 
     const RoomId id{m_lastId};
     Room &room = m_rooms.try_emplace(id, m_context, id, code, setup).first->second;
@@ -176,12 +188,10 @@ void RoomManager::reindex(Room &room)
     const bool lives = entry.players > 0;
     const bool anyoneMayJoin = !(entry.flags & (RoomFlag::Private | RoomFlag::HasPassword));
     setMembership(m_playing, entry.id, lives && entry.flags.testFlag(RoomFlag::Playing));
-    setMembership(m_openToQuickMatch, {{entry.mode, entry.seats}, entry.id},
-                  lives && anyoneMayJoin && room.isOpen());
-    if (entry.flags.testFlag(RoomFlag::Private))
-        return;
+    const bool open = lives && anyoneMayJoin && room.isOpen();
+    setMembership(m_openToQuickMatch, {{entry.mode, entry.seats}, entry.id}, open);
     if (lives)
-        m_context.post.list(entry);
+        m_context.post.list({entry, room.code(), open});
     else
         m_context.post.unlist(entry.id);
 }

@@ -22,6 +22,12 @@ public:
     void sessionEnded(SessionId id, CloseReason reason);
     void setAway(SessionId id, bool away);
 
+    /// Whether `request` is a QuickMatch that would find no room.
+    bool wouldCreateFor(const Guest &guest, const wire::RoomRequest &request);
+
+    /// New ids follow `last`, and wrap within the bits of `mask`.
+    void countOnFrom(RoomId last, quint32 mask);
+
     /// From now on there are no new rooms or matches.
     void drain() { m_context.draining = true; }
     bool isDraining() const { return m_context.draining; }
@@ -56,6 +62,7 @@ private:
     std::set<RoomId> m_playing;
     GuessLimiter m_guesses;
     quint32 m_lastId = 0;
+    quint32 m_idMask = 0xFFFFFFFF;
 };
 
 } // namespace muster

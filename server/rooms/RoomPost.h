@@ -7,6 +7,13 @@
 
 namespace muster {
 
+/// What is needed to find a room.
+struct RoomListing {
+    wire::RoomEntry entry;
+    QString code;
+    bool openToQuickMatch = false;
+};
+
 /// The one way out of the rooms. An implementation never calls back into them from these functions.
 class RoomPost
 {
@@ -15,9 +22,12 @@ public:
 
     virtual void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) = 0;
 
-    /// A public room is new or may have changed.
-    virtual void list(const wire::RoomEntry &room) = 0;
+    /// A room, public or not, is new or may have changed.
+    virtual void list(const RoomListing &room) = 0;
     virtual void unlist(RoomId room) = 0;
+
+    /// Whether a room of another server has this code.
+    virtual bool isCodeTaken(const QString &code) const = 0;
 };
 
 } // namespace muster

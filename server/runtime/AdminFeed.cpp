@@ -90,6 +90,8 @@ admin::SessionRow AdminFeed::describe(const Session &session) const
         .bytesOut = session.traffic.bytesOut,
         .backlog = session.backlog,
     };
+    if (row.room == RoomId{})
+        row.room = m_host.driver().state().neighbours->roomOf(session.id);
     if (const ClientConnection *connection = session.connection) {
         row.state = session.plain ? admin::SessionState::Plain : admin::SessionState::Connected;
         row.lastHeardAtMs = m_host.toUptimeMs(connection->lastHeardAt());

@@ -23,25 +23,30 @@ std::optional<Failure> BanStore::load()
     return {};
 }
 
-Result<bool> BanStore::setBanned(const AddressRange &range, bool banned)
+Result<bool> BanStore::apply(const BanChanges &changes)
 {
     Result<QList<Line>> current = read();
     if (!current)
         return Failure{current.problem()};
     QList<Line> &lines = *current;
 
-    const auto names = [&range](const Line &line) { return line.range == range; };
-    const bool changes = std::ranges::any_of(lines, names) != banned;
-    if (changes) {
+    BanChanges missing = changes;
+    bool differs = 0 < lines.removeIf([&](const Line &line) {
+        const auto change = line.range ? changes.find(*line.range) : changes.end();
+        if (change == changes.end())
+            return false;
+        missing.erase(change->first);
+        return !change->second;
+    });
+    for (const auto &[range, banned] : missing) {
         if (banned)
             lines.append({range.toString(), range});
-        else
-            lines.removeIf(names);
-        if (const std::optional<Failure> failure = write(lines))
-            return *failure;
+        differs = differs || banned;
     }
+    if (const std::optional<Failure> failure = differs ? write(lines) : std::nullopt)
+        return *failure;
     m_lines = std::move(lines);
-    return changes;
+    return differs;
 }
 
 std::set<AddressRange> BanStore::ranges() const

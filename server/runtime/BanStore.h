@@ -1,6 +1,6 @@
 #pragma once
 
-#include "AddressRange.h"
+#include "BanList.h"
 
 #include <QList>
 
@@ -21,7 +21,7 @@ public:
     std::optional<Failure> load();
 
     /// Returns whether that made a difference.
-    Result<bool> setBanned(const AddressRange &range, bool banned);
+    Result<bool> apply(const BanChanges &changes);
 
     std::set<AddressRange> ranges() const;
 

@@ -28,6 +28,14 @@ std::optional<Failure> Commander::loadBans()
     return failure;
 }
 
+void Commander::keepBans(const BanChanges &changes)
+{
+    if (const Result<bool> kept = m_bans.apply(changes))
+        m_enforced.apply(changes);
+    else
+        qWarning("Another node's bans are in force but not saved: %s", qPrintable(printable(kept.problem())));
+}
+
 Answer Commander::run(const admin::Start &start)
 {
     const Result<QStringList> urls = m_server.start(start.port);
@@ -54,11 +62,11 @@ Answer Commander::run(const admin::Ban &ban)
     const Result<AddressRange> range = AddressRange::parse(ban.range);
     if (!range)
         return {Outcome::Invalid, range.problem()};
-    const Result<bool> changed = m_bans.setBanned(*range, true);
+    const Result<bool> changed = m_bans.apply({{*range, true}});
     if (!changed)
         return {Outcome::Failed, changed.problem()};
     const QString text = *changed ? u"Banned %1; %2 ended."_s : u"%1 was already banned; %2 ended."_s;
-    return {Outcome::Done, text.arg(range->toString(), counted(enforceBans(), u"session"))};
+    return {Outcome::Done, text.arg(range->toString(), counted(enforceBans({{*range, true}}), u"session"))};
 }
 
 Answer Commander::run(const admin::Unban &unban)
@@ -66,10 +74,10 @@ Answer Commander::run(const admin::Unban &unban)
     const Result<AddressRange> range = AddressRange::parse(unban.range);
     if (!range)
         return {Outcome::Invalid, range.problem()};
-    const Result<bool> changed = m_bans.setBanned(*range, false);
+    const Result<bool> changed = m_bans.apply({{*range, false}});
     if (!changed)
         return {Outcome::Failed, changed.problem()};
-    enforceBans();
+    enforceBans({{*range, false}});
 
     QString text =
         (*changed ? u"Unbanned %1."_s : u"%1 is not in the list of bans."_s).arg(range->toString());
@@ -92,11 +100,13 @@ Answer Commander::run(const admin::Notice &notice)
 Answer Commander::run(const admin::Drain &drain)
 {
     admin::Status status;
+    bool playing = false;
     m_server.withHost([&](Host &host) {
         host.drain(drain.withinMs > 0 ? std::optional<Duration>(drain.withinMs * 1ms) : std::nullopt);
         status = host.status();
+        playing = host.isPlaying();
     });
-    if (status.matches == 0)
+    if (!playing)
         return {Outcome::Done, u"Draining. No match is playing, so the server exits now."_s};
     const Duration left = std::chrono::ceil<std::chrono::seconds>(status.drainLeftMs * 1ms);
     return {Outcome::Done,
@@ -109,11 +119,17 @@ Answer Commander::run(const admin::Inspect & /*inspect*/)
     return {Outcome::Invalid, u"Only an observer can inspect."_s};
 }
 
-qsizetype Commander::enforceBans()
+qsizetype Commander::enforceBans(BanChanges changes)
 {
-    BanList bans(m_bans.ranges());
+    const std::set<AddressRange> stored = m_bans.ranges();
+    std::vector<AddressRange> different;
+    std::ranges::set_symmetric_difference(stored, m_enforced.ranges(), std::back_inserter(different));
+    for (const AddressRange &range : different)
+        changes.emplace(range, stored.contains(range));
+    m_enforced.apply(changes);
+
     qsizetype ended = 0;
-    m_server.withHost([&](Host &host) { ended = host.driver().operate().setBans(std::move(bans)); });
+    m_server.withHost([&](Host &host) { ended = host.driver().operate().changeBans(changes); });
     return ended;
 }
 

@@ -19,6 +19,9 @@ public:
     /// Puts the ban file into force.
     std::optional<Failure> loadBans();
 
+    /// Stores bans that are already in force, because another node made them.
+    void keepBans(const BanChanges &changes);
+
 private:
     admin::Answer run(const admin::Start &start);
     admin::Answer run(const admin::Stop &stop);
@@ -29,11 +32,12 @@ private:
     admin::Answer run(const admin::Drain &drain);
     static admin::Answer run(const admin::Inspect &inspect);
 
-    /// Returns how many sessions ended.
-    qsizetype enforceBans();
+    /// Gives the server `changes`, and whatever else is new in the store. Returns how many sessions ended.
+    qsizetype enforceBans(BanChanges changes = {});
 
     Server &m_server;
     BanStore m_bans;
+    BanList m_enforced; ///< What the server knows of the store.
 };
 
 } // namespace muster

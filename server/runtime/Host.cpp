@@ -9,6 +9,7 @@ namespace {
 
 Q_LOGGING_CATEGORY(lcSession, "muster.session", QtInfoMsg)
 Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
+Q_LOGGING_CATEGORY(lcCluster, "muster.cluster", QtInfoMsg)
 
 } // namespace
 
@@ -29,6 +30,9 @@ void Host::start(std::optional<quint16> port)
         return;
     if (port && !m_settings.listen.isEmpty())
         m_settings.listen.first().port = *port;
+
+    if (const auto failure = m_settings.cluster.brokers.isEmpty() ? std::nullopt : m_clusterDriver.join())
+        return setProblem(failure->text);
 
     const Result<QList<Endpoint>> bound = m_listeners.open(m_settings.listen);
     m_problem = bound.problem();
@@ -52,9 +56,15 @@ void Host::drain(std::optional<Duration> within)
     m_drainCheck.start(100ms);
 }
 
+bool Host::isPlaying() const
+{
+    const cluster::Cluster *cluster = m_clusterDriver.cluster();
+    return m_driver.state().rooms.matches() > 0 || (cluster && cluster->playsElsewhere());
+}
+
 void Host::checkDrained()
 {
-    if (m_driver.state().rooms.matches() > 0 && Clock::now() < m_drainDeadline)
+    if (isPlaying() && Clock::now() < m_drainDeadline)
         return;
     m_drainCheck.stop();
     emit drained();
@@ -84,6 +94,8 @@ admin::Status Host::status() const
     };
     for (int index = 0; index < QMetaEnum::fromType<CloseReason>().keyCount(); ++index)
         status.closes.append({CloseReason(index), state.closes.value(CloseReason(index))});
+    if (const cluster::Cluster *cluster = m_clusterDriver.cluster())
+        status.cluster = cluster->status();
     if (m_listeners.isOpen()) {
         for (const Endpoint &endpoint : m_settings.listen)
             status.listeners.append(endpoint.url());
@@ -101,6 +113,8 @@ void Host::report(admin::Event event)
 {
     if (event.kind == admin::Event::Kind::Command)
         qCInfo(lcAdmin).noquote() << admin::describe(event);
+    else if (event.kind == admin::Event::Kind::Cluster)
+        qCInfo(lcCluster).noquote() << admin::describe(event);
     else
         qCInfo(lcSession).noquote() << admin::describe(event);
     event.epochMs = QDateTime::currentMSecsSinceEpoch();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "CoreDriver.h"
+#include "ClusterDriver.h"
 #include "Listeners.h"
 #include "ServerSettings.h"
 #include "admin/Update.h"
@@ -17,7 +17,8 @@ class Host : public QObject
 public:
     explicit Host(ServerSettings settings);
 
-    /// Opens all the listeners or none, the first on `port` if given. Does nothing while they are open.
+    /// Joins the cluster, if there is one. Then opens all the listeners or none, the first on `port` if
+    /// given. Does nothing while they are open.
     void start(std::optional<quint16> port = {});
 
     /// Why the server was not started, for its status.
@@ -29,6 +30,9 @@ public:
     /// A second call can only bring the deadline forward.
     void drain(std::optional<Duration> within);
 
+    /// Whether a room or a session of this server is in a match.
+    bool isPlaying() const;
+
     std::optional<Failure> reload() { return m_listeners.reload(); }
 
     /// Logs the event and tells the observers.
@@ -37,6 +41,7 @@ public:
     admin::Status status() const;
     qint64 toUptimeMs(Instant instant) const { return toMilliseconds(instant - m_createdAt); }
     CoreDriver &driver() { return m_driver; }
+    ClusterDriver &clusterDriver() { return m_clusterDriver; }
 
     /// Round trips are measured while anyone observes.
     void countObserver(int change);
@@ -52,6 +57,7 @@ private:
     ServerSettings m_settings;
     Instant m_createdAt = Clock::now();
     CoreDriver m_driver;
+    ClusterDriver m_clusterDriver{m_driver, m_settings.cluster};
     Listeners m_listeners;
     Instant m_drainDeadline = Never;
     QTimer m_drainCheck;

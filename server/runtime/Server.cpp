@@ -20,6 +20,9 @@ Server::Server(const ServerSettings &settings) : m_commander(*this, settings.ban
     runAndWait([&] { m_host = new Host(settings); });
     connect(m_host, &Host::listening, this, &Server::listening);
     connect(m_host, &Host::drained, this, &Server::drained);
+    connect(&m_host->clusterDriver(), &ClusterDriver::replaced, this, &Server::failed);
+    connect(&m_host->clusterDriver(), &ClusterDriver::bansHeard, this,
+            [this](const BanChanges &changes) { m_commander.keepBans(changes); });
     connect(&m_thread, &QThread::finished, m_host, &QObject::deleteLater);
 }
 

@@ -43,6 +43,9 @@ signals:
     /// After Drain, when the last match has ended or the time is up. The owner should destroy the server.
     void drained();
 
+    /// The server cannot go on, and the owner should destroy it.
+    void failed(const QString &problem);
+
 private:
     void runAndWait(const std::function<void()> &job);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ClusterSettings.h"
 #include "Limits.h"
 #include "Tickets.h"
 #include "TransportSettings.h"
@@ -14,6 +15,7 @@ struct ServerSettings {
     Limits limits;
     bool portable = false; ///< Qt's own event dispatcher and QTcpSocket, even on Linux.
     TransportSettings transport;
+    ClusterSettings cluster;
     TicketCheck checkTicket; ///< If set, every new session needs a ticket.
     QString bansFile;        ///< Without one, bans last as long as the process.
     Duration drainTimeout = 10min;

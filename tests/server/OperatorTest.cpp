@@ -82,13 +82,14 @@ private slots:
         VirtualPeer &inside = server.hello({}, "::ffff:10.1.2.3");
         server.hello({}, "10.1.255.255").cut();
         VirtualPeer &outside = server.hello({}, "10.2.0.0");
-        QCOMPARE(server.operate().setBans(BanList({range("10.1.0.0/16"), range("2001:db8::/32")})), 2);
+        QCOMPARE(server.operate().changeBans({{range("10.1.0.0/16"), true}, {range("2001:db8::/32"), true}}),
+                 2);
         server.wait(0s);
         QCOMPARE(inside.goodbye(), CloseReason::Banned);
         QVERIFY(!outside.inbox.has<Goodbye>());
         QCOMPARE(server.dial("2001:db8::9").inbox.types(), typesOf<Goodbye>());
 
-        server.operate().setBans({});
+        server.operate().changeBans({{range("10.1.0.0/16"), false}});
         QVERIFY(server.dial("10.1.2.3").inbox.has<Welcome>());
     }
 
@@ -184,12 +185,12 @@ private slots:
         const QTemporaryDir directory;
         const QString path = directory.filePath("bans");
         BanStore store(path);
-        QVERIFY(*store.setBanned(range("10.0.0.1"), true));
+        QVERIFY(*store.apply({{range("10.0.0.1"), true}}));
         QCOMPARE(contentOf(path), "10.0.0.1\n");
 
         save(path, "\xEF\xBB\xBF# café\r\n 10.0.0.1\r\n\r\n10.2.0.0/16 # spam");
-        QVERIFY(!*store.setBanned(range("10.2.0.0/16"), true));
-        QVERIFY(*store.setBanned(range("10.0.0.1"), false));
+        QVERIFY(!*store.apply({{range("10.2.0.0/16"), true}}));
+        QVERIFY(*store.apply({{range("10.0.0.1"), false}}));
         QCOMPARE(contentOf(path), "# café\n\n10.2.0.0/16 # spam\n");
         QVERIFY(store.ranges() == std::set{range("10.2.0.0/16")});
     }
@@ -202,7 +203,7 @@ private slots:
             save(path, content);
             BanStore store(path);
             QVERIFY(store.load()->text.startsWith(path + ":2: "));
-            QVERIFY(!store.setBanned(range("10.0.0.2"), true));
+            QVERIFY(!store.apply({{range("10.0.0.2"), true}}));
             QCOMPARE(contentOf(path), content);
         }
         QVERIFY(BanStore(directory.filePath("missing/bans")).load());

@@ -11,10 +11,10 @@ Duration gatherTime(qsizetype audience)
 
 } // namespace
 
-void Lists::setSession(const Session &session)
+void Lists::setEntry(const wire::RosterEntry &entry)
 {
-    m_roster.set({session.id, session.isAway(), session.name});
-    m_plain.setConnected(session.id, !session.isAway());
+    m_roster.set(entry);
+    m_plain.setConnected(entry.id, !entry.away);
 }
 
 void Lists::removeSession(SessionId id)
@@ -25,6 +25,8 @@ void Lists::removeSession(SessionId id)
 
 void Lists::setRoom(const wire::RoomEntry &room)
 {
+    if (room.flags.testFlag(RoomFlag::Private))
+        return;
     m_rooms.set(room);
     m_plain.setRoom({room.id, room.players, room.seats});
 }

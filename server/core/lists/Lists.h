@@ -10,8 +10,10 @@ class Lists
 {
 public:
     /// A session is new, or its name or presence changed.
-    void setSession(const Session &session);
+    void setEntry(const wire::RosterEntry &entry);
     void removeSession(SessionId id);
+
+    /// A private room is in no list.
     void setRoom(const wire::RoomEntry &room);
     void removeRoom(RoomId id);
 

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "SharedBans.h"
+#include "TunnelEntrances.h"
+#include "TunnelExits.h"
+#include "Visitors.h"
+#include "Visits.h"
+#include "admin/Status.h"
+
+namespace muster::cluster {
+
+/// Makes a core one node of a cluster. Like the core it has no socket and no clock, and works in its turns.
+class Cluster final : public Neighbours, private Peers::Listener
+{
+public:
+    struct Setup {
+        NodeId node = NoNode;
+        quint64 startedAtUs = 0;                           ///< The wall clock now.
+        std::function<void(const BanChanges &)> bansHeard; ///< For keeping; they are already in force.
+    };
+
+    /// For a core that has had no connection yet, and should get none until standing() is Member. The core
+    /// owns the result, and uses `bus` only in its turns.
+    static Cluster &join(Core &core, Bus &bus, Setup setup, Instant now);
+
+    /// Input for a turn, like Core::receive().
+    void receive(QByteArrayView datagram, Instant now);
+
+    /// After the last turn: the others need not wait to find this node silent.
+    void leave() { m_peers.leave(); }
+
+    Membership::Standing standing() const { return m_peers.membership().standing(); }
+    admin::ClusterStatus status() const;
+    const Visits &visits() const { return m_visits; }
+
+    /// Whether a local session is in a match on another node.
+    bool playsElsewhere() const;
+
+    void sessionChanged(const Session &session) override { m_directory.announce(session); }
+    void sessionEnded(SessionId id) override { m_directory.withdraw(id); }
+    void roomChanged(const RoomListing &room) override { m_directory.announce(room); }
+    void roomEnded(RoomId id) override { m_directory.withdraw(id); }
+    bool hasCode(const QString &code) const override { return m_directory.nodeOfCode(code) != NoNode; }
+    RoomId roomOf(SessionId id) const override;
+    void bansChanged(const BanChanges &changes) override { m_bans.announce(changes); }
+    void notify(const wire::Notice &notice) override { m_peers.sendToAll(notice); }
+    bool takeKick(SessionId id) override;
+
+    bool takeRequest(const Session &from, const wire::Frame &request, quint64 count) override
+    {
+        return m_visits.takeRequest(from, request, count);
+    }
+    bool takeAway(SessionId id, bool away) override { return m_visits.take(id, Presence{id, away}); }
+    bool takeDeparture(SessionId id, CloseReason reason) override
+    {
+        return m_visits.take(id, Departure{id, reason});
+    }
+    void forward(std::span<const SessionId> to, QByteArrayView packet) override
+    {
+        m_visitors.forward(to, packet);
+    }
+
+    bool takeResume(ClientConnection &connection, const wire::Hello &hello) override
+    {
+        return m_entrances.takeResume(connection, hello);
+    }
+    void tunnel(const ClientConnection &from, QByteArrayView packet) override
+    {
+        m_entrances.send(from.welcomeId(), packet);
+    }
+    void tunnelEnded(const ClientConnection &connection) override
+    {
+        m_entrances.ended(connection.welcomeId());
+    }
+
+    void catchUp() override;
+    void endTurn() override;
+    Instant nextDeadline() const override { return m_peers.nextDeadline(); }
+
+private:
+    Cluster(Core &core, const Core::Inside &inside, Bus &bus, Setup setup);
+
+    void linked(NodeId node) override;
+    void received(NodeId from, const wire::Frame &frame) override;
+    void unlinked(NodeId node, const QString &why) override;
+
+    void handle(NodeId from, const WhereToCreate &question);
+    void handle(NodeId from, const Kick &kick);
+    void handle(NodeId from, const BanNews &news);
+    void handle(NodeId from, const wire::Notice &notice);
+    Operator localOperator() { return {m_context.state, m_context.lifecycle}; }
+    void report(const QString &text) const;
+
+    Setup m_setup;
+    Peers m_peers;
+    Stamps m_stamps;
+    Context m_context;
+    Directory m_directory{m_context};
+    Matchmaker m_matchmaker{m_peers};
+    Visits m_visits{m_context, m_directory, m_matchmaker};
+    Visitors m_visitors{m_context};
+    TunnelEntrances m_entrances{m_context};
+    TunnelExits m_exits;
+    SharedBans m_bans{m_context};
+    bool m_hadBroker = false;
+};
+
+} // namespace muster::cluster

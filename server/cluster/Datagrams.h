@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Ids.h"
+#include "wire/Fields.h"
+
+// A datagram is a Beacon, or an Envelope and then numbered packets, all framed as on the game's wire.
+
+namespace muster::cluster {
+
+/// Sent to everyone twice a second. Hearing its own tells a node that the broker works.
+struct Beacon {
+    static constexpr wire::PacketType type{0xC001};
+    NodeId node = NoNode;
+    quint64 startedAtUs = 0; ///< Tells apart two processes with one number.
+    bool joining = false;    ///< It is still making sure that its number is free.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("node", self.node);
+        visit("startedAtUs", self.startedAtUs);
+        visit("joining", self.joining);
+    }
+};
+
+/// An epoch names one attempt at a link. Each end takes a higher one when it gives a link up.
+struct Envelope {
+    static constexpr wire::PacketType type{0xC002};
+    NodeId from = NoNode;
+    quint64 epoch = 0;
+    quint64 yourEpoch = 0; ///< The latest that the sender has heard.
+    quint64 sent = 0;      ///< How many packets came before those in this datagram.
+    quint64 received = 0;
+    bool gap = false; ///< Send again all that follows `received`.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("from", self.from);
+        visit("epoch", self.epoch);
+        visit("yourEpoch", self.yourEpoch);
+        visit("sent", self.sent);
+        visit("received", self.received);
+        visit("gap", self.gap);
+    }
+};
+
+} // namespace muster::cluster

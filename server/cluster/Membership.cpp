@@ -1,0 +1,53 @@
+#include "Membership.h"
+
+namespace muster::cluster {
+namespace {
+
+constexpr Duration BeaconTime = 500ms;
+constexpr Duration JoiningBeaconTime = 100ms;
+constexpr Duration ProbationTime = 600ms;
+constexpr Duration EchoTimeout = 2s;
+constexpr Duration ReconnectTime = 5s;
+
+} // namespace
+
+std::optional<Beacon> Membership::takeDueBeacon(Instant now)
+{
+    if (now < nextBeaconAt())
+        return std::nullopt;
+    m_self.joining = m_standing == Standing::Joining;
+    m_nextBeaconAt = now + (m_self.joining ? JoiningBeaconTime : BeaconTime);
+    return m_self;
+}
+
+void Membership::hear(const Beacon &beacon, Instant now)
+{
+    if (beacon.startedAtUs == m_self.startedAtUs) {
+        if (!hasBroker(now))
+            m_brokerSince = now;
+        m_echoedAt = now;
+        if (m_standing == Standing::Joining && now >= m_brokerSince + ProbationTime) {
+            m_standing = Standing::Member;
+            m_nextBeaconAt = now;
+        }
+        return;
+    }
+    // Of two members, the older was paused or cut off while the newer took its place.
+    const bool isOlder = m_self.startedAtUs < beacon.startedAtUs;
+    const bool yields =
+        m_standing == Standing::Joining ? !beacon.joining || !isOlder : !beacon.joining && isOlder;
+    if (yields)
+        m_standing = Standing::Duplicate;
+}
+
+bool Membership::hasBroker(Instant now) const
+{
+    return m_echoedAt && now < *m_echoedAt + EchoTimeout;
+}
+
+bool Membership::wouldHaveHeard(Instant now) const
+{
+    return hasBroker(now) && now >= m_brokerSince + ReconnectTime;
+}
+
+} // namespace muster::cluster

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Datagrams.h"
+#include "util/Time.h"
+#include "wire/ReplayLog.h"
+
+#include <QByteArray>
+
+#include <functional>
+
+namespace muster::cluster {
+
+/// Numbers the packets between two nodes, so that each arrives once and in order over a bus that loses
+/// datagrams. After a gap, everything from there on is sent again.
+class NodeLink
+{
+public:
+    void send(QByteArrayView packet) { m_log.append(packet); }
+
+    /// Calls `handle` for each packet that is new.
+    void receive(const Envelope &envelope, QByteArrayView packets, Instant now,
+                 const std::function<void(const wire::Frame &)> &handle);
+
+    /// Makes a datagram due, even if it has nothing to carry.
+    void answerSoon() { m_dueAt = {}; }
+    Instant dueAt() const { return maySendMore() ? Instant() : m_dueAt; }
+
+    /// `envelope` needs its sender and epochs.
+    QByteArray nextDatagram(Envelope envelope, Instant now);
+
+    qsizetype backlog() const { return m_log.unacknowledgedBytes(); }
+
+private:
+    bool maySendMore() const;
+
+    wire::ReplayLog m_log;
+    quint64 m_received = 0;
+    qsizetype m_unconfirmedBytes = 0;
+    bool m_gap = false;
+    Instant m_dueAt;
+    Instant m_mayRewindAt;
+};
+
+} // namespace muster::cluster

@@ -1,0 +1,150 @@
+#include "Peers.h"
+
+#include "wire/PacketReader.h"
+
+namespace muster::cluster {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr Duration DoubtTime = 2s;
+constexpr Duration SilenceTime = 10s;
+constexpr Duration ForgetTime = 10min;
+
+} // namespace
+
+// Epochs start from the clock, so that a restarted node's are higher than those of its earlier run.
+Peers::Peers(NodeId self, quint64 startedAtUs, qint64 maxBacklog, Bus &bus, const Instant &now,
+             Listener &listener)
+    : m_self(self), m_lastEpoch(startedAtUs), m_maxBacklog(maxBacklog), m_bus(bus), m_now(now),
+      m_listener(listener), m_membership(self, startedAtUs)
+{
+}
+
+void Peers::sendBytes(NodeId to, QByteArrayView packet)
+{
+    if (const auto found = m_peers.find(to); found != m_peers.end() && found->second.linked)
+        found->second.link.send(packet);
+}
+
+void Peers::receive(QByteArrayView datagram)
+{
+    wire::PacketReader reader;
+    reader.feed(datagram);
+    wire::Frame first;
+    if (reader.next(first) != wire::PacketReader::Result::PacketReady)
+        return;
+    wire::dispatch<std::variant<Beacon>>(first, [this](const Beacon &beacon) { hear(beacon); });
+    wire::dispatch<std::variant<Envelope>>(
+        first, [&](const Envelope &envelope) { hear(envelope, datagram.sliced(first.bytes.size())); });
+}
+
+void Peers::hear(const Beacon &beacon)
+{
+    if (beacon.node == m_self)
+        m_membership.hear(beacon, m_now);
+    else if (!beacon.joining && beacon.node != NoNode && !isLinked(beacon.node))
+        find(beacon.node).owedInvitation = true;
+}
+
+void Peers::hear(const Envelope &envelope, QByteArrayView packets)
+{
+    const NodeId node = envelope.from;
+    if (m_membership.standing() != Membership::Standing::Member || node == m_self || node == NoNode)
+        return;
+    Peer &peer = find(node);
+    if (peer.linked && envelope.epoch < peer.theirEpoch)
+        return;
+    if (peer.linked && envelope.epoch > peer.theirEpoch)
+        unlink(node, peer, u"it stopped, restarted or gave the link up"_s);
+    peer.theirEpoch = envelope.epoch;
+
+    // Only a datagram that names this end's epoch was written for this link.
+    if (envelope.yourEpoch != peer.ownEpoch) {
+        peer.owedInvitation = true;
+        return;
+    }
+    peer.heardAt = m_now;
+    if (!std::exchange(peer.linked, true)) {
+        peer.link.answerSoon();
+        m_listener.linked(node);
+    }
+    peer.link.receive(envelope, packets, m_now,
+                      [&](const wire::Frame &frame) { m_listener.received(node, frame); });
+}
+
+Peers::Peer &Peers::find(NodeId node)
+{
+    const auto [found, isNew] = m_peers.try_emplace(node);
+    if (isNew)
+        found->second = {.ownEpoch = ++m_lastEpoch, .heardAt = m_now};
+    return found->second;
+}
+
+void Peers::dropSilent()
+{
+    if (m_now < m_nextDrop)
+        return;
+    m_nextDrop = Never; // Until flush(), so that no link is dropped while its datagram is being handled.
+    for (auto &[node, peer] : m_peers) {
+        if (peer.linked && m_now >= peer.heardAt + SilenceTime)
+            unlink(node, peer, u"it was silent for 10s"_s);
+        else if (peer.linked && peer.link.backlog() > m_maxBacklog)
+            unlink(node, peer, u"it fell too far behind"_s);
+    }
+}
+
+void Peers::unlink(NodeId node, Peer &peer, const QString &why)
+{
+    peer = {.ownEpoch = ++m_lastEpoch, .heardAt = peer.heardAt, .owedInvitation = true};
+    m_listener.unlinked(node, why);
+}
+
+void Peers::flush()
+{
+    if (const std::optional<Beacon> beacon = m_membership.takeDueBeacon(m_now))
+        m_bus.send(Bus::Everyone, wire::encode(*beacon));
+    m_nextDeadline = m_membership.nextBeaconAt();
+    m_nextDrop = Never;
+    if (m_membership.standing() != Membership::Standing::Member)
+        return;
+
+    for (auto &[node, peer] : m_peers) {
+        while (std::exchange(peer.owedInvitation, false) || (peer.linked && peer.link.dueAt() <= m_now))
+            sendDatagram(node, peer);
+        if (peer.linked) {
+            m_nextDrop =
+                std::min(m_nextDrop, peer.link.backlog() > m_maxBacklog ? m_now : peer.heardAt + SilenceTime);
+            m_nextDeadline = std::min({m_nextDeadline, m_nextDrop, peer.link.dueAt()});
+        }
+    }
+    std::erase_if(m_peers, [this](const auto &entry) {
+        return !entry.second.linked && m_now >= entry.second.heardAt + ForgetTime;
+    });
+}
+
+void Peers::leave()
+{
+    for (const auto &[node, peer] : m_peers) {
+        if (peer.linked)
+            m_bus.send(node, wire::encode(Envelope{.from = m_self, .epoch = ++m_lastEpoch}));
+    }
+}
+
+void Peers::sendDatagram(NodeId node, Peer &peer)
+{
+    m_bus.send(node, peer.link.nextDatagram({m_self, peer.ownEpoch, peer.theirEpoch}, m_now));
+}
+
+bool Peers::isLinked(NodeId node) const
+{
+    const auto found = m_peers.find(node);
+    return found != m_peers.end() && found->second.linked;
+}
+
+bool Peers::isResponsive(NodeId node) const
+{
+    return isLinked(node) && m_now < m_peers.at(node).heardAt + DoubtTime;
+}
+
+} // namespace muster::cluster

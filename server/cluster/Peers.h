@@ -1,0 +1,91 @@
+#pragma once
+
+#include "Bus.h"
+#include "Membership.h"
+#include "NodeLink.h"
+#include "wire/Codec.h"
+
+#include <map>
+
+namespace muster::cluster {
+
+/// The other nodes, and a link to each. When either end gives a link up, so does the other, and both forget
+/// all that it carried. A new link starts from nothing.
+class Peers
+{
+public:
+    /// It may send from any of these.
+    class Listener
+    {
+    public:
+        virtual void linked(NodeId node) = 0;
+        virtual void received(NodeId from, const wire::Frame &frame) = 0;
+        virtual void unlinked(NodeId node, const QString &why) = 0;
+
+    protected:
+        ~Listener() = default;
+    };
+
+    struct Peer {
+        bool linked = false;
+        quint64 ownEpoch = 0;
+        quint64 theirEpoch = 0;
+        Instant heardAt; ///< Over its link or, before it ever had one, at all.
+        bool owedInvitation = false;
+        NodeLink link;
+    };
+
+    /// A link with more than `maxBacklog` bytes unacknowledged is given up.
+    Peers(NodeId self, quint64 startedAtUs, qint64 maxBacklog, Bus &bus, const Instant &now,
+          Listener &listener);
+
+    /// These do nothing for a node that is not linked.
+    void sendBytes(NodeId to, QByteArrayView packet);
+    void send(NodeId to, const wire::Record auto &packet)
+    {
+        wire::encodeInto(m_encoded, packet);
+        sendBytes(to, m_encoded);
+    }
+    void sendToAll(const wire::Record auto &packet)
+    {
+        for (const auto &[node, peer] : m_peers)
+            send(node, packet);
+    }
+
+    void receive(QByteArrayView datagram);
+    void dropSilent();
+    void flush();
+    Instant nextDeadline() const { return m_nextDeadline; }
+
+    /// Tells the others at once that this node is going.
+    void leave();
+
+    NodeId self() const { return m_self; }
+    const Membership &membership() const { return m_membership; }
+    const std::map<NodeId, Peer> &all() const { return m_peers; }
+    bool isLinked(NodeId node) const;
+
+    /// Linked and heard lately, so worth a new request.
+    bool isResponsive(NodeId node) const;
+
+private:
+    void hear(const Beacon &beacon);
+    void hear(const Envelope &envelope, QByteArrayView packets);
+    Peer &find(NodeId node);
+    void unlink(NodeId node, Peer &peer, const QString &why);
+    void sendDatagram(NodeId node, Peer &peer);
+
+    NodeId m_self;
+    quint64 m_lastEpoch;
+    qint64 m_maxBacklog;
+    Bus &m_bus;
+    const Instant &m_now;
+    Listener &m_listener;
+    Membership m_membership;
+    std::map<NodeId, Peer> m_peers;
+    QByteArray m_encoded;
+    Instant m_nextDrop = Never;
+    Instant m_nextDeadline;
+};
+
+} // namespace muster::cluster

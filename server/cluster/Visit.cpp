@@ -1,0 +1,277 @@
+#include "Visit.h"
+
+#include "RoomCode.h"
+
+namespace muster::cluster {
+namespace {
+
+/// What a step costs beyond its packet, roughly.
+constexpr qsizetype StepBytes = 64;
+
+wire::Frame frameOf(const Visit::Request &request)
+{
+    return {wire::PacketType{qFromBigEndian<quint16>(request.packet.data() + sizeof(quint16))},
+            request.packet};
+}
+
+bool entersRoom(wire::PacketType type)
+{
+    return Visit::seeksRoom(type) || type == wire::CreateRoom::type;
+}
+
+qsizetype sizeOf(const Visit::Step &step)
+{
+    const auto *request = std::get_if<Visit::Request>(&step);
+    return StepBytes + (request ? request->packet.size() : 0);
+}
+
+} // namespace
+
+Visit::Visit(const Context &context, const Directory &directory, Matchmaker &matchmaker, Guest guest)
+    : m_context(context), m_directory(directory), m_matchmaker(matchmaker), m_guest(std::move(guest))
+{
+}
+
+bool Visit::seeksRoom(wire::PacketType type)
+{
+    return type == wire::JoinRoom::type || type == wire::QuickMatch::type;
+}
+
+// Steps, in order
+
+void Visit::request(const wire::Frame &frame, quint64 count)
+{
+    if (m_wait == Wait::Nothing && m_node != NoNode && !entersRoom(frame.type))
+        forward(frame.bytes, count);
+    else
+        append(Request{frame.bytes.toByteArray(), count});
+}
+
+void Visit::append(Step step)
+{
+    m_heldBytes += sizeOf(step);
+    m_held.push_back(std::move(step));
+    advance();
+}
+
+void Visit::advance()
+{
+    while (m_wait == Wait::Nothing && !m_held.empty()) {
+        const Step step = std::move(m_held.front());
+        m_held.pop_front();
+        m_heldBytes -= sizeOf(step);
+        std::visit([this](const auto &each) { this->take(each); }, step);
+    }
+}
+
+void Visit::take(const Request &request)
+{
+    const wire::Frame frame = frameOf(request);
+    if (m_node != NoNode && !entersRoom(frame.type))
+        return forward(request.packet, request.count);
+    if (m_node != NoNode) {
+        // An earlier request may yet turn out to have left the room.
+        m_search.asked = request;
+        m_context.peers.send(m_node, Sync{m_guest.id});
+        return wait(Wait::Sync, m_node);
+    }
+
+    RoomManager &rooms = m_context.state.rooms;
+    wire::dispatch<wire::RoomRequest>(frame, [&]<typename Typed>(const Typed &typed) {
+        if constexpr (std::is_same_v<Typed, wire::JoinRoom> || std::is_same_v<Typed, wire::QuickMatch>) {
+            if (rooms.roomOf(m_guest.id) == RoomId{}) {
+                m_search = {request, typed};
+                this->startSearch(typed);
+                return search();
+            }
+        }
+        refuse(request, rooms.handle(m_guest, typed, m_context.state.now));
+    });
+}
+
+void Visit::take(const Presence &presence)
+{
+    if (m_node != NoNode)
+        m_context.peers.send(m_node, presence);
+    else
+        m_context.state.rooms.setAway(presence.session, presence.away);
+}
+
+void Visit::take(const Departure &departure)
+{
+    if (m_node != NoNode)
+        m_context.peers.send(std::exchange(m_node, NoNode), departure);
+    else
+        m_context.state.rooms.sessionEnded(departure.session, departure.reason);
+}
+
+void Visit::forward(QByteArrayView packet, quint64 count)
+{
+    m_context.peers.send(m_node, From{m_guest.id, count});
+    m_context.peers.sendBytes(m_node, packet);
+}
+
+void Visit::wait(Wait reason, NodeId node)
+{
+    m_wait = reason;
+    m_node = node;
+}
+
+void Visit::refuse(const Request &request, Refusal refusal)
+{
+    if (Session *session = m_context.state.sessions.find(m_guest.id); session && refusal)
+        m_context.state.delivery.refuse(*session, frameOf(request).type, *refusal, request.count);
+    m_search.asked = {};
+}
+
+// Answers
+
+void Visit::entered(RoomId room)
+{
+    m_room = room;
+    m_search = {};
+    wait(Wait::Nothing, m_node);
+    advance();
+}
+
+void Visit::left()
+{
+    m_room = {};
+    // Requests that are still on their way there must be refused before later ones are handled here.
+    if (m_wait == Wait::Nothing) {
+        m_context.peers.send(m_node, Sync{m_guest.id});
+        wait(Wait::Sync, m_node);
+    }
+}
+
+void Visit::handle(const Refused &refused)
+{
+    if (m_wait == Wait::Entry) {
+        wait(Wait::Nothing, NoNode);
+        if (!endsSearch(refused.code))
+            search();
+        advance();
+    } else if (Session *session = m_context.state.sessions.find(m_guest.id)) {
+        m_context.state.delivery.refuse(*session, refused.request, refused.code, refused.count);
+    }
+}
+
+void Visit::handle(const Synced & /*synced*/)
+{
+    const Request waiting = std::exchange(m_search.asked, {});
+    wait(Wait::Nothing, m_room == RoomId{} ? NoNode : m_node);
+    if (!waiting.packet.isEmpty())
+        m_node == NoNode ? take(waiting) : refuse(waiting, ErrorCode::AlreadyInRoom);
+    advance();
+}
+
+void Visit::handle(const CreateAt &answer)
+{
+    wait(Wait::Nothing, NoNode);
+    createAt(answer.node);
+    search();
+    advance();
+}
+
+void Visit::nodeLost()
+{
+    if (m_wait == Wait::Entry)
+        return handle(Refused{.code = ErrorCode::Unavailable});
+    if (m_wait == Wait::Directions)
+        return handle(CreateAt{.node = m_context.peers.self()});
+
+    if (const RoomId room = std::exchange(m_room, {}); room != RoomId{}) {
+        const std::array to{m_guest.id};
+        m_context.state.delivery.deliver(wire::MemberLeft{m_guest.id, CloseReason::LinkLost}, to, {});
+        m_context.state.delivery.deliver(wire::RoomLeft{room}, to, {});
+    }
+    handle(Synced{});
+}
+
+// Looking for a room
+
+void Visit::startSearch(const wire::JoinRoom &request)
+{
+    const Peers &peers = m_context.peers;
+    const bool byCode = request.room == RoomId{};
+    const NodeId owner =
+        byCode ? m_directory.nodeOfCode(normalizedRoomCode(request.code)) : nodeOf(request.room);
+    const bool isKnown = owner == peers.self() || peers.all().contains(owner);
+    m_search.nodes = {isKnown ? owner : peers.self()};
+    m_search.missedOne = !isKnown && !peers.membership().hasBroker(m_context.state.now);
+    if (!byCode || isKnown)
+        return;
+    // The code may be so new that word of it is still on its way.
+    for (const auto &[node, peer] : peers.all()) {
+        if (peer.linked)
+            m_search.nodes.append(node);
+    }
+}
+
+void Visit::startSearch(const wire::QuickMatch &request)
+{
+    m_search.nodes = m_directory.nodesOpenTo(request);
+}
+
+void Visit::search()
+{
+    while (m_wait == Wait::Nothing) {
+        const auto *quickMatch = std::get_if<wire::QuickMatch>(&m_search.request);
+        if (!m_search.nodes.isEmpty()) {
+            if (knock(m_search.nodes.takeFirst()))
+                return;
+        } else if (quickMatch && !m_search.mayCreate) {
+            askWhereToCreate(*quickMatch);
+        } else {
+            return refuse(m_search.asked, m_search.missedOne ? ErrorCode::Unavailable : ErrorCode::NotFound);
+        }
+    }
+}
+
+/// Returns whether the search has ended or waits.
+bool Visit::knock(NodeId node)
+{
+    if (node == m_context.peers.self()) {
+        RoomManager &rooms = m_context.state.rooms;
+        return (m_search.mayCreate || !rooms.wouldCreateFor(m_guest, m_search.request))
+               && endsSearch(rooms.handle(m_guest, m_search.request, m_context.state.now));
+    }
+    if (!m_context.peers.isResponsive(node))
+        return endsSearch(ErrorCode::Unavailable);
+
+    m_context.peers.send(node, Knock{m_guest.id, m_search.asked.count, m_guest.name, m_guest.subject,
+                                     QByteArrayView(m_guest.address).toByteArray(), m_guest.plain,
+                                     m_search.mayCreate});
+    m_context.peers.sendBytes(node, m_search.asked.packet);
+    wait(Wait::Entry, node);
+    return true;
+}
+
+/// Takes one node's answer. If that is the last word, it goes to the client.
+bool Visit::endsSearch(Refusal refusal)
+{
+    m_search.missedOne = m_search.missedOne || refusal == ErrorCode::Unavailable;
+    if (refusal == ErrorCode::NotFound || refusal == ErrorCode::Unavailable)
+        return false;
+    refuse(m_search.asked, refusal);
+    return true;
+}
+
+void Visit::askWhereToCreate(const wire::QuickMatch &request)
+{
+    // An overlong mode is refused wherever it goes.
+    const WhereToCreate question{m_guest.id, request.seats, request.mode.left(wire::MaxLabelBytes)};
+    const NodeId node = m_matchmaker.whomToAsk(question);
+    if (node == m_context.peers.self())
+        return createAt(m_matchmaker.answer(question, node, m_context.state.now));
+    m_context.peers.send(node, question);
+    wait(Wait::Directions, node);
+}
+
+void Visit::createAt(NodeId node)
+{
+    m_search.mayCreate = true;
+    m_search.nodes = {node, m_context.peers.self()};
+}
+
+} // namespace muster::cluster

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "Visit.h"
+
+#include <unordered_map>
+
+namespace muster::cluster {
+
+/// This node's sessions in the rooms of other nodes. A session in a local room has no Visit, and pays
+/// nothing.
+class Visits
+{
+public:
+    Visits(const Context &context, const Directory &directory, Matchmaker &matchmaker)
+        : m_context(context), m_directory(directory), m_matchmaker(matchmaker)
+    {
+    }
+
+    // As in Neighbours.
+    bool takeRequest(const Session &from, const wire::Frame &request, quint64 count);
+    bool take(SessionId id, Visit::Step step);
+
+    void handle(NodeId from, const Audience &audience) { m_audiences[from] = audience.sessions; }
+    void handle(NodeId from, const auto &answer)
+    {
+        change(answer.session, from, [&answer](Visit &visit) { visit.handle(answer); });
+    }
+
+    /// For a room event, after its Audience.
+    void deliver(NodeId from, const wire::Frame &event);
+
+    void forget(NodeId node);
+
+    /// Ends the sessions that have more waiting than the backlog limit.
+    void endOverflowed();
+
+    const std::unordered_map<SessionId, Visit> &all() const { return m_visits; }
+
+private:
+    /// Does nothing unless the session's visit is at, or waits for, `node`.
+    void change(SessionId id, NodeId node, const std::function<void(Visit &)> &how);
+
+    const Context &m_context;
+    const Directory &m_directory;
+    Matchmaker &m_matchmaker;
+    std::unordered_map<SessionId, Visit> m_visits;
+    std::map<NodeId, QList<SessionId>> m_audiences;
+    std::set<SessionId> m_overflowed;
+};
+
+} // namespace muster::cluster

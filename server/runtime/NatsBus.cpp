@@ -1,0 +1,200 @@
+#include "NatsBus.h"
+
+#ifdef MUSTER_HAS_NATS
+
+#include <QFile>
+#include <QSemaphore>
+#include <QThread>
+
+#include <nats/nats.h>
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+using cluster::NodeId;
+
+constexpr qsizetype MaxQueuedBytes = 64 << 20;
+constexpr int TimeoutMs = 2000;
+
+template <typename T, void (*destroy)(T *)>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(destroy), destroy>>;
+
+/// Made of numbers alone, so that no user's text can shape a subject.
+QByteArray subjectOf(NodeId node)
+{
+    return "muster.node." + (node == cluster::Bus::Everyone ? "all"_ba : QByteArray::number(node));
+}
+
+/// libnats writes to its socket while publishing, so a thread of the bus does that.
+class NatsBus final : public cluster::Bus
+{
+public:
+    explicit NatsBus(std::function<void(QByteArray)> receive) : m_receive(std::move(receive)) {}
+    ~NatsBus() override;
+
+    natsStatus open(const ClusterSettings &settings);
+    void send(NodeId to, QByteArray datagram) override;
+
+private:
+    natsStatus subscribe(NodeId node);
+    void publishUntilClosed();
+
+    std::function<void(QByteArray)> m_receive;
+    Owned<natsConnection, natsConnection_Destroy> m_connection;
+    std::vector<Owned<natsSubscription, natsSubscription_Destroy>> m_subscriptions;
+    QSemaphore m_endedSubscriptions;
+    std::unique_ptr<QThread> m_publisher;
+
+    std::mutex m_mutex; ///< For the rest.
+    std::condition_variable m_changed;
+    std::deque<std::pair<NodeId, QByteArray>> m_queue;
+    qsizetype m_queuedBytes = 0;
+    bool m_closing = false;
+};
+
+natsStatus configure(natsOptions *options, const ClusterSettings &settings)
+{
+    QByteArrayList urls;
+    std::vector<const char *> servers;
+    for (const QString &url : settings.brokers)
+        servers.push_back(urls.emplaceBack(url.toUtf8()).constData());
+    const auto path = [](const QString &file) { return QFile::encodeName(file); };
+    const bool secure =
+        !settings.caFile.isEmpty() || !settings.certificateFile.isEmpty() || urls.first().startsWith("tls:");
+
+    natsStatus status = NATS_OK;
+    const auto set = [&](auto setter, const auto &...values) {
+        status = status == NATS_OK ? setter(options, values...) : status;
+    };
+    set(natsOptions_SetServers, servers.data(), int(servers.size()));
+    set(natsOptions_SetName, ("muster node " + QByteArray::number(settings.node)).constData());
+    set(natsOptions_SetSecure, secure);
+    set(natsOptions_SetSendAsap, true);
+    set(natsOptions_SetTimeout, TimeoutMs);
+    set(natsOptions_SetWriteDeadline, TimeoutMs);
+    set(natsOptions_SetPingInterval, 1000);
+    set(natsOptions_SetMaxPingsOut, 3);
+    set(natsOptions_SetMaxReconnect, -1);
+    set(natsOptions_SetReconnectWait, 200);
+    set(natsOptions_SetReconnectJitter, 50, 50);
+    if (!settings.credentialsFile.isEmpty())
+        set(natsOptions_SetUserCredentialsFromFiles, path(settings.credentialsFile).constData(), nullptr);
+    if (!settings.caFile.isEmpty())
+        set(natsOptions_LoadCATrustedCertificates, path(settings.caFile).constData());
+    if (!settings.certificateFile.isEmpty())
+        set(natsOptions_LoadCertificatesChain, path(settings.certificateFile).constData(),
+            path(settings.keyFile).constData());
+    return status;
+}
+
+natsStatus NatsBus::open(const ClusterSettings &settings)
+{
+    natsOptions *options = nullptr;
+    natsConnection *connection = nullptr;
+    natsStatus status = natsOptions_Create(&options);
+    const Owned<natsOptions, natsOptions_Destroy> ownedOptions(options);
+    if (status == NATS_OK)
+        status = configure(options, settings);
+    if (status == NATS_OK)
+        status = natsConnection_Connect(&connection, options);
+    m_connection.reset(connection);
+    for (const NodeId node : {Everyone, settings.node})
+        status = status == NATS_OK ? subscribe(node) : status;
+
+    m_publisher.reset(QThread::create([this] { publishUntilClosed(); }));
+    m_publisher->setObjectName("muster-nats");
+    m_publisher->start();
+    return status;
+}
+
+natsStatus NatsBus::subscribe(NodeId node)
+{
+    const auto deliver = [](natsConnection *, natsSubscription *, natsMsg *message, void *bus) {
+        static_cast<NatsBus *>(bus)->m_receive({natsMsg_GetData(message), natsMsg_GetDataLength(message)});
+        natsMsg_Destroy(message);
+    };
+    natsSubscription *subscription = nullptr;
+    const natsStatus status =
+        natsConnection_Subscribe(&subscription, m_connection.get(), subjectOf(node), deliver, this);
+    if (status != NATS_OK)
+        return status;
+    m_subscriptions.emplace_back(subscription);
+    return natsSubscription_SetOnCompleteCB(
+        subscription, [](void *ended) { static_cast<QSemaphore *>(ended)->release(); },
+        &m_endedSubscriptions);
+}
+
+NatsBus::~NatsBus()
+{
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_closing = true;
+    }
+    m_changed.notify_one();
+    m_publisher->wait();
+    natsConnection_Close(m_connection.get());
+    m_endedSubscriptions.tryAcquire(int(m_subscriptions.size()), TimeoutMs);
+}
+
+void NatsBus::send(NodeId to, QByteArray datagram)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_queuedBytes + datagram.size() > MaxQueuedBytes)
+        return;
+    m_queuedBytes += datagram.size();
+    m_queue.emplace_back(to, std::move(datagram));
+    m_changed.notify_one();
+}
+
+void NatsBus::publishUntilClosed()
+{
+    for (bool closing = false; !closing;) {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [this] { return m_closing || !m_queue.empty(); });
+        const auto batch = std::exchange(m_queue, {});
+        m_queuedBytes = 0;
+        closing = m_closing;
+        lock.unlock();
+
+        // What cannot go now is dropped: the links send again what is still wanted.
+        for (const auto &[to, datagram] : batch) {
+            if (natsConnection_Status(m_connection.get()) != NATS_CONN_STATUS_CONNECTED
+                || natsConnection_Publish(m_connection.get(), subjectOf(to), datagram.constData(),
+                                          int(datagram.size()))
+                       != NATS_OK)
+                break;
+        }
+    }
+}
+
+} // namespace
+
+Result<std::unique_ptr<cluster::Bus>> connectToNats(const ClusterSettings &settings,
+                                                    std::function<void(QByteArray)> receive)
+{
+    auto bus = std::make_unique<NatsBus>(std::move(receive));
+    const natsStatus status = bus->open(settings);
+    if (status == NATS_OK)
+        return std::unique_ptr<cluster::Bus>(std::move(bus));
+    // The detail starts with a place in the library's source.
+    const QString detail = QString::fromUtf8(nats_GetLastError(nullptr)).section(u"): "_s, 1);
+    return Failure{u"Cannot connect to NATS: "_s
+                   + (detail.isEmpty() ? QString::fromUtf8(natsStatus_GetText(status)) : detail)};
+}
+
+} // namespace muster
+
+#else
+
+muster::Result<std::unique_ptr<muster::cluster::Bus>>
+muster::connectToNats(const ClusterSettings & /*settings*/, std::function<void(QByteArray)> /*receive*/)
+{
+    return Failure{QStringLiteral(MUSTER_LACKS_NATS)};
+}
+
+#endif

@@ -1,0 +1,1 @@
+muster_test(ClusterTest muster_test_support)
