@@ -12,6 +12,7 @@ muster_library(muster_monitor
         actions/Commander.cpp
         actions/Csv.cpp
         pages/BansPage.cpp
+        pages/ClusterPage.cpp
         pages/InspectorPage.cpp
         pages/LoadPage.cpp
         pages/RoomsPage.cpp

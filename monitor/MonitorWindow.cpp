@@ -4,6 +4,7 @@
 #include "actions/Commander.h"
 #include "actions/Csv.h"
 #include "pages/BansPage.h"
+#include "pages/ClusterPage.h"
 #include "pages/InspectorPage.h"
 #include "pages/LoadPage.h"
 #include "pages/RoomsPage.h"
@@ -73,6 +74,8 @@ void MonitorWindow::addPages()
     addPage(new LoadPage, tr("Lo&ad"));
     addPage(inspector, tr("I&nspector"));
     addPage(new BansPage(*m_commander), tr("&Bans"));
+    addPage(new ClusterPage, tr("Cluster"));
+    showRelevantPages();
     connect(sessions, &SessionsPage::inspectionRequested, inspector, [this, inspector](SessionId session) {
         m_tabs->setCurrentWidget(inspector);
         inspector->inspect(session);
@@ -85,6 +88,16 @@ void MonitorWindow::addPage(Page *page, const QString &title)
     m_tabs->addTab(page, title);
     m_viewMenu->addAction(title, tr("Ctrl+%1").arg(m_pages.size()), this,
                           [this, page] { m_tabs->setCurrentWidget(page); });
+}
+
+void MonitorWindow::showRelevantPages()
+{
+    for (int tab = 0; tab < m_pages.size(); ++tab) {
+        if (const bool relevant = m_pages[tab]->isRelevant(); relevant != m_tabs->isTabVisible(tab)) {
+            m_tabs->setTabVisible(tab, relevant);
+            m_viewMenu->actions().at(tab)->setVisible(relevant);
+        }
+    }
 }
 
 void MonitorWindow::addActions()
@@ -105,6 +118,7 @@ void MonitorWindow::apply(const admin::Update &update)
     m_counts->setStatus(update.status);
     for (Page *page : std::as_const(m_pages))
         page->apply(update);
+    showRelevantPages();
     m_roster->apply(update.roster.changed, update.roster.gone);
     m_rosterView->setEmptyText(tr("The roster is empty."));
     m_log->apply(update);

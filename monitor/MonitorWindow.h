@@ -34,6 +34,7 @@ private:
     QWidget *makeLowerHalf();
     void addPages();
     void addPage(Page *page, const QString &title);
+    void showRelevantPages();
     void addActions();
     void apply(const admin::Update &update);
     void detach(const QString &why);

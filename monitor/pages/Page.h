@@ -21,6 +21,9 @@ public:
 
     /// What an export writes.
     virtual const ui::LiveTable &table() const = 0;
+
+    /// Whether its tab is shown, for the server last seen.
+    virtual bool isRelevant() const { return true; }
 };
 
 } // namespace muster::monitor

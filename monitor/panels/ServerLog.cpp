@@ -21,6 +21,7 @@ ui::Tone toneOfEvent(const Event &event)
     case Event::Kind::Resumed:
         return ui::Tone::Good;
     case Event::Kind::Command:
+    case Event::Kind::Cluster:
         return ui::Tone::Accent;
     case Event::Kind::Left:
     case Event::Kind::Refused:

@@ -226,6 +226,25 @@ private slots:
                  u"port startStop qt_tabwidget_tabbar sessionsFilter inspect kick ban sessions log roster"_s);
     }
 
+    void aClusterGetsAPageAndRoomForItsIds()
+    {
+        QTest::keyClick(m_window.get(), Qt::Key_6, Qt::ControlModifier);
+        QVERIFY(m_sessions->isVisible());
+        admin::Update update{.sessions = {{{.id = SessionId(8'998'403'161'718'785)}}}};
+        update.status.cluster = {2, false, {{.id = 1, .state = admin::NodeRow::State::Lost}, {.id = 2}}};
+        send(update);
+        QVERIFY(m_sessions->columnWidth(Id)
+                > m_sessions->fontMetrics().horizontalAdvance(u"8998403161718785"_s));
+
+        QTest::keyClick(m_window.get(), Qt::Key_6, Qt::ControlModifier);
+        QVERIFY(table(*m_window, "nodes")->isVisible());
+        QCOMPARE(label(*m_window, "broker"), u"This is node 2. The broker does not answer."_s);
+        QVERIFY(cells(*m_window, "nodes", 1).first().startsWith(u"Lost"));
+        QCOMPARE(cells(*m_window, "nodes", 1).last(), u"Up"_s);
+        send({});
+        QVERIFY(!table(*m_window, "nodes")->isVisible());
+    }
+
     void aNameThatDoesNotFitIsAPlainToolTip()
     {
         const QString name = Awkward.repeated(4);
