@@ -3,6 +3,7 @@ project(Muster VERSION 1.0.0 DESCRIPTION "A game session and lobby server" LANGU
 
 option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ON)
 option(MUSTER_TESTS "Build the test suites (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_SANITIZE "Build with ASan and UBSan" OFF)
 option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,6 +23,9 @@ endif()
 
 include(cmake/Optional.cmake)
 include(cmake/Targets.cmake)
+if(MUSTER_SANITIZE)
+    include(cmake/Sanitizers.cmake)
+endif()
 
 add_subdirectory(common)
 add_subdirectory(monitor)

@@ -91,9 +91,8 @@ void TunnelEntrances::giveCredit()
 /// The client comes back with its token, and may then reach the right node.
 void TunnelEntrances::sendBack(ClientConnection &connection, NodeId node)
 {
-    m_context.lifecycle.close(
-        connection,
-        {CloseReason::ServerFull, u"Node %1, which has the session, is out of reach"_s.arg(node), true});
+    m_context.lifecycle.postponeResume(connection, CloseReason::ServerFull,
+                                       u"Node %1, which has the session, is out of reach"_s.arg(node));
 }
 
 } // namespace muster::cluster

@@ -11,6 +11,12 @@ constexpr Duration HoldTime = 1s;
 constexpr Duration TicketTime = 5s;
 constexpr qint64 MaxWaitingPerAddress = 16;
 
+/// A resume costs the client a few bytes, and the server a copy of the whole backlog.
+Rate replayRate(const Limits &limits)
+{
+    return {limits.maxBandwidth > 0 ? double(1 << 20) : 0, 8s};
+}
+
 wire::Goodbye serverFull(bool resumable)
 {
     return {CloseReason::ServerFull, u"The server has no room for another session from here"_s, resumable};
@@ -140,11 +146,16 @@ void Door::resume(ClientConnection &connection, const wire::Hello &hello)
     // Taking over a live link needs no room; coming back from away does.
     if (session->isAway() && !connection.session() && isFull(connection.remote()))
         return m_lifecycle.close(connection, serverFull(true));
+    if (session->replayAllowance.availableAt(replayRate(m_state.limits), 0) > m_state.now)
+        return m_lifecycle.postponeResume(connection, CloseReason::TooFast,
+                                          u"Too much was replayed lately"_s);
 
     connection.tap = m_state.tapOf(session->id);
     if (connection.tap)
         connection.tap->resumedBy(wire::encode(hello));
     session->sent.resumeFrom(hello.received);
+    session->replayAllowance.spend(replayRate(m_state.limits), double(session->sent.unsent().size()),
+                                   m_state.now);
     acknowledge(connection, *session);
     m_lifecycle.resume(*session, connection);
 }

@@ -41,6 +41,14 @@ void Lifecycle::announce(const Session &session)
     m_state.neighbours->sessionChanged(session);
 }
 
+void Lifecycle::postponeResume(ClientConnection &connection, CloseReason reason, const QString &text)
+{
+    if (const Session *placeholder = connection.session())
+        report(Kind::Left, *placeholder, {reason, text});
+    dropPlaceholder(connection);
+    close(connection, {reason, text, true});
+}
+
 void Lifecycle::startTunnel(ClientConnection &connection)
 {
     if (const Session *placeholder = connection.session())

@@ -22,6 +22,9 @@ public:
     /// Tells the lists and the other nodes of a session's name and presence.
     void announce(const Session &session);
 
+    /// Closes a connection that came to resume, and tells it to try again.
+    void postponeResume(ClientConnection &connection, CloseReason reason, const QString &text);
+
     /// The connection gives up the session from its Welcome for one that another node has.
     void startTunnel(ClientConnection &connection);
 

@@ -28,6 +28,7 @@ struct Session : Guest {
     wire::ReceiveCounter received;
     TokenBucket packetAllowance;
     TokenBucket byteAllowance;
+    TokenBucket replayAllowance;
     std::array<quint64, 2> secret{}; ///< With the id, its resume token.
 
     RemoteKey remote;   ///< Of its latest link.

@@ -211,7 +211,7 @@ private slots:
         const Table table(nodes);
         nodes.node(1).paused = true;
         nodes.wait(9s);
-        QVERIFY(table.guest.inbox.types().isEmpty());
+        QVERIFY(!table.guest.inbox.has<MemberLeft>());
         nodes.wait(1100ms);
         QCOMPARE(table.guest.take<MemberLeft>().reason, CloseReason::LinkLost);
         QCOMPARE(table.guest.take<RoomLeft>().room, table.room);

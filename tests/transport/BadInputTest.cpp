@@ -207,6 +207,34 @@ private slots:
         });
     }
 
+    // Each resume asks for the same four megabytes again.
+    void resumesOfALargeBacklog()
+    {
+        withstand([] {
+            Peer owner(server->port());
+            const HelloAck session = owner.hello();
+            owner.send(CreateRoom{});
+            const RoomId where = owner.await<RoomCreated>().room;
+            owner.stopReading();
+            fillBacklog(session.sessionId, where, 16);
+            std::list<Peer> links;
+            for (int count = 0; count < 200; ++count) {
+                Peer &again = links.emplace_back(server->port());
+                again.socket.setReadBufferSize(1024);
+                again.send(Hello{.token = session.token});
+                while (!again.inbox.has<HelloAck>() && !again.inbox.has<Goodbye>()
+                       && again.socket.waitForReadyRead()) {
+                }
+                if (const auto goodbye = again.inbox.take<Goodbye>()) {
+                    QCOMPARE(goodbye->reason, CloseReason::TooFast);
+                    QVERIFY(goodbye->resumable);
+                    return;
+                }
+            }
+            QFAIL("200 resumes were all served");
+        });
+    }
+
     void aPeerThatNeverReads_data()
     {
         eachTransport();
