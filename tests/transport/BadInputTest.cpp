@@ -103,7 +103,7 @@ class BadInputTest : public QObject
 private slots:
     void init()
     {
-        QStringList options{"--quiet"};
+        QStringList options{"--quiet", "--max-total-backlog", "32MiB"}; // The default is above the cap.
         for (const Scheme scheme : availableSchemes())
             options << "--listen" << Endpoint{.port = 0, .scheme = scheme}.url();
         if (Certificates::areAvailable()) {
