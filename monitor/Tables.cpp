@@ -1,5 +1,6 @@
 #include "Tables.h"
 
+#include "admin/RoomCounts.h"
 #include "util/Text.h"
 #include "widgets/Format.h"
 
@@ -52,17 +53,6 @@ Tone stateTone(const SessionRow &session)
     return session.state == SessionState::Away ? Tone::Warning : Tone::Good;
 }
 
-qint64 playersIn(const RoomRow &room)
-{
-    return std::ranges::count_if(room.members,
-                                 [](const MemberRow &each) { return each.seat != SpectatorSeat; });
-}
-
-qint64 spectatorsIn(const RoomRow &room)
-{
-    return room.members.size() - playersIn(room);
-}
-
 QString phaseText(const RoomRow &room)
 {
     return room.flags.testFlag(RoomFlag::Playing) ? RoomTable::tr("Playing match %1").arg(room.match)
@@ -87,12 +77,12 @@ QList<Column<RoomRow>> roomColumns()
          .sample = u"64 / 64"_s,
          .kind = Column<RoomRow>::Quantity,
          .text = [](const RoomRow &room) { return u"%1 / %2"_s.arg(playersIn(room)).arg(room.seats); },
-         .number = playersIn},
+         .number = admin::playersIn},
         {.title = RoomTable::tr("Spectators"),
          .sample = u"64"_s,
          .kind = Column<RoomRow>::Quantity,
          .text = [](const RoomRow &room) { return ui::countText(spectatorsIn(room)); },
-         .number = spectatorsIn},
+         .number = admin::spectatorsIn},
     };
 }
 

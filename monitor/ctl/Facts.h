@@ -1,6 +1,6 @@
 #pragma once
 
-#include "admin/Update.h"
+#include "admin/RoomCounts.h"
 
 #include <algorithm>
 
@@ -24,16 +24,6 @@ inline QString stateOf(const admin::SessionRow &session)
 inline QString stateOf(const admin::RoomRow &room)
 {
     return room.flags.testFlag(RoomFlag::Playing) ? QStringLiteral("playing") : QStringLiteral("waiting");
-}
-
-inline qint64 spectatorsIn(const admin::RoomRow &room)
-{
-    return std::ranges::count(room.members, SpectatorSeat, &admin::MemberRow::seat);
-}
-
-inline qint64 playersIn(const admin::RoomRow &room)
-{
-    return room.members.size() - spectatorsIn(room);
 }
 
 template <typename Row>

@@ -67,7 +67,7 @@ void Door::turnAway(ClientConnection &connection)
         m_lifecycle.close(
             connection, {CloseReason::Draining, u"The server is about to stop, and takes no new sessions"_s});
     else if (connection.heldFor == CloseReason::Unauthorized)
-        m_lifecycle.close(connection, {CloseReason::Unauthorized, u"This server needs a ticket"_s});
+        m_lifecycle.close(connection, {CloseReason::Unauthorized, u"No ticket was given"_s});
     else
         m_lifecycle.close(connection, serverFull(false));
 }
@@ -127,7 +127,7 @@ Result<Identity> Door::identify(const wire::Hello &hello) const
     if (!m_state.checkTicket)
         return Identity();
     if (hello.ticket.isEmpty())
-        return Failure{u"This server needs a ticket"_s};
+        return Failure{u"No ticket was given"_s};
     Result<Identity> identity = m_state.checkTicket(hello.ticket);
     if (identity && identity->name && !isCleanText(*identity->name, wire::MaxNameBytes))
         return Failure{u"The ticket's name is over 64 bytes, or has control characters"_s};
