@@ -3,6 +3,7 @@
 #include "util/Text.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 
 #include <cstdio>
 
@@ -47,7 +48,8 @@ void CommandLine::parseOrExit(int &argc, char **argv, qsizetype maxPositionals)
 
 void CommandLine::exitWithUsageError(const QString &problem)
 {
-    printProblem(problem);
+    static const QRegularExpression loginInUrl(uR"(://\S*@)"_s);
+    printProblem(QString(problem).replace(loginInUrl, u"://***@"_s));
     writeLine(stderr, u"Try '%1 --help'."_s.arg(QCoreApplication::applicationName()));
     std::exit(ExitUsage);
 }

@@ -19,6 +19,7 @@ public:
     /// Returns only if the arguments are well-formed and ask for neither help nor the version.
     void parseOrExit(int &argc, char **argv, qsizetype maxPositionals = 0);
 
+    /// A password in a URL that `problem` quotes is hidden.
     [[noreturn]] static void exitWithUsageError(const QString &problem);
 
     /// The parsed value of `--option`; or exits, naming the option and the problem.

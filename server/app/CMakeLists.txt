@@ -1,6 +1,7 @@
 muster_library(muster_server_app
     SOURCES
         Binding.cpp
+        BrokerUrl.cpp
         ConfigFile.cpp
         Exposure.cpp
         Log.cpp

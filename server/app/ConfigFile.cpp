@@ -5,6 +5,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QStringDecoder>
 
 #include <toml++/toml.h>
@@ -82,9 +83,10 @@ Failure located(const QString &path, const toml::source_region &place, const QSt
 /// The parser knows no key for its error, so it comes from the line.
 Failure explain(const toml::parse_error &error, const QString &path, const QString &text)
 {
+    static const QRegularExpression assignment(uR"(^\W*([\w-]+)\W*=)"_s);
     const qsizetype index = qsizetype(error.source().begin.line) - 1;
     const QString line = text.section(u'\n', index, index).section(u'#', 0, 0);
-    const QString key = line.contains(u'=') ? line.section(u'=', 0, 0).trimmed() : QString();
+    const QString key = assignment.match(line).captured(1);
     const bool lacksQuotes = !key.isEmpty() && !line.contains(u'"') && !line.contains(u'\'');
     const QString hint =
         lacksQuotes ? uR"( (sizes, durations and text stand in quotes, as "15s"))"_s : QString();

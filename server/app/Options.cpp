@@ -66,6 +66,11 @@ void checkCombinations(const Options &options)
         CommandLine::exitWithUsageError(u"Give ticket-secret-file or ticket-key-file, not both."_s);
     if (options.admin.listen && options.admin.tokenFile.isEmpty())
         CommandLine::exitWithUsageError(u"admin-listen needs admin-token-file."_s);
+    const ClusterSettings &cluster = options.server.cluster;
+    if (cluster.brokers.isEmpty() != (cluster.node == 0))
+        CommandLine::exitWithUsageError(u"nats and node need each other."_s);
+    if (cluster.certificateFile.isEmpty() != cluster.keyFile.isEmpty())
+        CommandLine::exitWithUsageError(u"nats-cert and nats-key need each other."_s);
 }
 
 } // namespace

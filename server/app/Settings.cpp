@@ -1,5 +1,6 @@
 #include "Settings.h"
 
+#include "BrokerUrl.h"
 #include "Target.h"
 
 namespace muster {
@@ -79,11 +80,28 @@ QList<Setting> operating(Options &options)
     };
 }
 
+QList<Setting> clustering(ClusterSettings &cluster)
+{
+    const auto parseNode = [](const QString &text) { return parseCount(text, 1, 255); };
+    return {
+        {"nats", list(cluster.brokers, parseBrokerUrl, "URL"),
+         "Join a cluster through the NATS broker at this nats:// or tls:// URL."},
+        {"node", one(cluster.node, parseNode, {Binding::Shape::Number, "N"}),
+         "This server's number in the cluster, from 1 to 255."},
+        {"nats-credentials", file(cluster.credentialsFile), "A NATS .creds file to log in with."},
+        {"nats-ca", file(cluster.caFile),
+         "The authorities to trust for the broker, in place of the system's."},
+        {"nats-cert", file(cluster.certificateFile), "A certificate chain to show to the broker, as PEM."},
+        {"nats-key", file(cluster.keyFile), "That certificate's private key, as PEM."},
+    };
+}
+
 } // namespace
 
 QList<Setting> settingsFor(Options &options)
 {
-    return listening(options) + admission(options) + limiting(options.server.limits) + operating(options);
+    return listening(options) + admission(options) + limiting(options.server.limits) + operating(options)
+           + clustering(options.server.cluster);
 }
 
 } // namespace muster

@@ -74,6 +74,10 @@ int run(const Options &options)
     QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, &service, finish);
     QObject::connect(&signalWatcher, &cli::SignalWatcher::reloadRequested, &service, &Service::reload);
     QObject::connect(&service.server(), &Server::drained, &service, finish);
+    QObject::connect(&service.server(), &Server::failed, &service, [](const QString &problem) {
+        qCCritical(lcServer).noquote() << problem;
+        QCoreApplication::exit(cli::ExitFailure);
+    });
     if (const std::optional<Failure> failure = service.openOperatorPorts())
         return failToStart(failure->text);
     return serve(service.server(), options.headless);

@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+#include <iterator>
 #include <limits>
 
 namespace muster::metrics {
@@ -81,9 +83,24 @@ MetricFamily histogram(const char *name, const char *help, const admin::LoopTime
     return result;
 }
 
-} // namespace
+std::vector<MetricFamily> ofCluster(const admin::ClusterStatus &cluster)
+{
+    using State = admin::NodeRow::State;
+    const auto nodes = [&](const char *label, State state) {
+        return labelled("state", label, std::ranges::count(cluster.nodes, state, &admin::NodeRow::state));
+    };
+    qint64 backlog = 0;
+    for (const admin::NodeRow &node : cluster.nodes)
+        backlog += node.backlog;
+    return {
+        gauge("cluster_broker_up", "1 while the broker answers, else 0.", just(cluster.hasBroker ? 1 : 0)),
+        gauge("cluster_nodes", "Nodes as this one sees them, itself included.",
+              {nodes("up", State::Up), nodes("silent", State::Silent), nodes("lost", State::Lost)}),
+        gauge("cluster_backlog_bytes", "Bytes that other nodes have not yet acknowledged.", just(backlog)),
+    };
+}
 
-std::vector<MetricFamily> familiesOf(const admin::Status &status)
+std::vector<MetricFamily> ofServer(const admin::Status &status)
 {
     const admin::Totals &totals = status.totals;
     return {
@@ -112,6 +129,16 @@ std::vector<MetricFamily> familiesOf(const admin::Status &status)
         histogram("loop_turn_duration_seconds", "Turns of the server's loop, from first input to last write.",
                   status.loop),
     };
+}
+
+} // namespace
+
+std::vector<MetricFamily> familiesOf(const admin::Status &status)
+{
+    std::vector<MetricFamily> families = ofServer(status);
+    if (status.cluster.node != 0)
+        std::ranges::move(ofCluster(status.cluster), std::back_inserter(families));
+    return families;
 }
 
 } // namespace muster::metrics

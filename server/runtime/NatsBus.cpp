@@ -2,15 +2,19 @@
 
 #ifdef MUSTER_HAS_NATS
 
+#include <QDeadlineTimer>
 #include <QFile>
+#include <QLoggingCategory>
 #include <QSemaphore>
 #include <QThread>
 
 #include <nats/nats.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 namespace muster {
 namespace {
@@ -18,8 +22,11 @@ namespace {
 using namespace Qt::StringLiterals;
 using cluster::NodeId;
 
+Q_LOGGING_CATEGORY(lcBroker, "muster.cluster", QtInfoMsg)
+
 constexpr qsizetype MaxQueuedBytes = 64 << 20;
 constexpr int TimeoutMs = 2000;
+constexpr int RevivalMs = 500;
 
 template <typename T, void (*destroy)(T *)>
 using Owned = std::unique_ptr<T, std::integral_constant<decltype(destroy), destroy>>;
@@ -30,25 +37,44 @@ QByteArray subjectOf(NodeId node)
     return "muster.node." + (node == cluster::Bus::Everyone ? "all"_ba : QByteArray::number(node));
 }
 
+QString describe(natsStatus status)
+{
+    // The detail starts with a place in the library's source.
+    const QString detail =
+        QString::fromUtf8(nats_GetLastError(nullptr)).section(u"): "_s, 1).remove(u": (null)"_s);
+    return detail.isEmpty() ? QString::fromUtf8(natsStatus_GetText(status)) : detail;
+}
+
 /// libnats writes to its socket while publishing, so a thread of the bus does that.
 class NatsBus final : public cluster::Bus
 {
 public:
-    explicit NatsBus(std::function<void(QByteArray)> receive) : m_receive(std::move(receive)) {}
+    NatsBus(ClusterSettings settings, std::function<void(QByteArray)> receive)
+        : m_settings(std::move(settings)), m_receive(std::move(receive))
+    {
+    }
     ~NatsBus() override;
 
-    natsStatus open(const ClusterSettings &settings);
+    natsStatus open();
     void send(NodeId to, QByteArray datagram) override;
 
 private:
+    natsStatus connect();
     natsStatus subscribe(NodeId node);
+    void disconnect();
+    void reviveConnection();
     void publishUntilClosed();
 
+    ClusterSettings m_settings;
     std::function<void(QByteArray)> m_receive;
+    std::unique_ptr<QThread> m_publisher;
+
+    // Once that thread runs, it alone uses these.
     Owned<natsConnection, natsConnection_Destroy> m_connection;
     std::vector<Owned<natsSubscription, natsSubscription_Destroy>> m_subscriptions;
     QSemaphore m_endedSubscriptions;
-    std::unique_ptr<QThread> m_publisher;
+    QDeadlineTimer m_nextRevival;
+    QString m_loggedProblem;
 
     std::mutex m_mutex; ///< For the rest.
     std::condition_variable m_changed;
@@ -64,8 +90,9 @@ natsStatus configure(natsOptions *options, const ClusterSettings &settings)
     for (const QString &url : settings.brokers)
         servers.push_back(urls.emplaceBack(url.toUtf8()).constData());
     const auto path = [](const QString &file) { return QFile::encodeName(file); };
+    const auto isTls = [](const QByteArray &url) { return url.startsWith("tls:"); };
     const bool secure =
-        !settings.caFile.isEmpty() || !settings.certificateFile.isEmpty() || urls.first().startsWith("tls:");
+        !settings.caFile.isEmpty() || !settings.certificateFile.isEmpty() || std::ranges::any_of(urls, isTls);
 
     natsStatus status = NATS_OK;
     const auto set = [&](auto setter, const auto &...values) {
@@ -92,24 +119,52 @@ natsStatus configure(natsOptions *options, const ClusterSettings &settings)
     return status;
 }
 
-natsStatus NatsBus::open(const ClusterSettings &settings)
+natsStatus NatsBus::open()
+{
+    const natsStatus status = connect();
+    m_publisher.reset(QThread::create([this] { publishUntilClosed(); }));
+    m_publisher->setObjectName("muster-nats");
+    m_publisher->start();
+    return status;
+}
+
+natsStatus NatsBus::connect()
 {
     natsOptions *options = nullptr;
     natsConnection *connection = nullptr;
     natsStatus status = natsOptions_Create(&options);
     const Owned<natsOptions, natsOptions_Destroy> ownedOptions(options);
     if (status == NATS_OK)
-        status = configure(options, settings);
+        status = configure(options, m_settings);
     if (status == NATS_OK)
         status = natsConnection_Connect(&connection, options);
     m_connection.reset(connection);
-    for (const NodeId node : {Everyone, settings.node})
+    for (const NodeId node : {Everyone, m_settings.node})
         status = status == NATS_OK ? subscribe(node) : status;
-
-    m_publisher.reset(QThread::create([this] { publishUntilClosed(); }));
-    m_publisher->setObjectName("muster-nats");
-    m_publisher->start();
     return status;
+}
+
+void NatsBus::disconnect()
+{
+    natsConnection_Close(m_connection.get());
+    m_endedSubscriptions.tryAcquire(int(m_subscriptions.size()), TimeoutMs);
+    m_subscriptions.clear();
+    m_connection.reset();
+}
+
+/// libnats reconnects by itself, but gives up for good once a broker has refused its login twice.
+void NatsBus::reviveConnection()
+{
+    if (natsConnection_Status(m_connection.get()) != NATS_CONN_STATUS_CLOSED || !m_nextRevival.hasExpired())
+        return;
+    disconnect();
+    const natsStatus status = connect();
+    const QString problem = status == NATS_OK ? QString() : describe(status);
+    if (std::exchange(m_loggedProblem, problem) != problem && status != NATS_OK)
+        qCWarning(lcBroker).noquote() << "cannot connect to NATS, and will keep trying:" << problem;
+    if (status != NATS_OK)
+        disconnect();
+    m_nextRevival.setRemainingTime(RevivalMs);
 }
 
 natsStatus NatsBus::subscribe(NodeId node)
@@ -137,8 +192,7 @@ NatsBus::~NatsBus()
     }
     m_changed.notify_one();
     m_publisher->wait();
-    natsConnection_Close(m_connection.get());
-    m_endedSubscriptions.tryAcquire(int(m_subscriptions.size()), TimeoutMs);
+    disconnect();
 }
 
 void NatsBus::send(NodeId to, QByteArray datagram)
@@ -161,6 +215,8 @@ void NatsBus::publishUntilClosed()
         closing = m_closing;
         lock.unlock();
 
+        if (!closing)
+            reviveConnection();
         // What cannot go now is dropped: the links send again what is still wanted.
         for (const auto &[to, datagram] : batch) {
             if (natsConnection_Status(m_connection.get()) != NATS_CONN_STATUS_CONNECTED
@@ -177,14 +233,11 @@ void NatsBus::publishUntilClosed()
 Result<std::unique_ptr<cluster::Bus>> connectToNats(const ClusterSettings &settings,
                                                     std::function<void(QByteArray)> receive)
 {
-    auto bus = std::make_unique<NatsBus>(std::move(receive));
-    const natsStatus status = bus->open(settings);
+    auto bus = std::make_unique<NatsBus>(settings, std::move(receive));
+    const natsStatus status = bus->open();
     if (status == NATS_OK)
         return std::unique_ptr<cluster::Bus>(std::move(bus));
-    // The detail starts with a place in the library's source.
-    const QString detail = QString::fromUtf8(nats_GetLastError(nullptr)).section(u"): "_s, 1);
-    return Failure{u"Cannot connect to NATS: "_s
-                   + (detail.isEmpty() ? QString::fromUtf8(natsStatus_GetText(status)) : detail)};
+    return Failure{u"Cannot connect to NATS: "_s + describe(status)};
 }
 
 } // namespace muster

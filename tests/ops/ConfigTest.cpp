@@ -1,5 +1,5 @@
 #include "ConfigFile.h"
-#include "Folder.h"
+#include "Operator.h"
 #include "Peer.h"
 #include "Refusal.h"
 

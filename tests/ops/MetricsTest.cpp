@@ -1,5 +1,6 @@
 #include "Peer.h"
 #include "Refusal.h"
+#include "Scrape.h"
 
 #include <QStandardPaths>
 #include <QUrl>
@@ -7,30 +8,6 @@
 using namespace muster;
 using namespace muster::test;
 using namespace muster::wire;
-
-namespace {
-
-QByteArray scrape(const QUrl &url)
-{
-    Peer scraper(quint16(url.port()));
-    scraper.socket.disconnect();
-    scraper.sendBytes("GET " + url.path().toUtf8() + " HTTP/1.0\r\n\r\n");
-    waitUntil([&] { return scraper.isClosed(); });
-    const QByteArray response = scraper.socket.readAll();
-    return response.mid(response.indexOf("\r\n\r\n") + 4);
-}
-
-QMap<QByteArray, double> samplesAt(const QUrl &url)
-{
-    QMap<QByteArray, double> samples;
-    for (QByteArray &line : scrape(url).split('\n')) {
-        if (line.startsWith("muster_"))
-            samples.insert(line.replace('"', "").split(' ').first(), line.split(' ').last().toDouble());
-    }
-    return samples;
-}
-
-} // namespace
 
 class MetricsTest : public QObject
 {

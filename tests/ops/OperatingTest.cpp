@@ -1,7 +1,8 @@
+#include "BrokerUrl.h"
 #include "Certificates.h"
 #include "Exposure.h"
-#include "Folder.h"
 #include "Log.h"
+#include "Operator.h"
 #include "Options.h"
 #include "Peer.h"
 #include "Refusal.h"
@@ -164,6 +165,32 @@ private slots:
         server.sendSignal(SIGHUP);
         QTRY_VERIFY(server.log().contains("not reloaded"));
         QCOMPARE(certificateAt(server.port()), renewed);
+    }
+
+    void aBrokerUrlIsReadAsTyped()
+    {
+        QCOMPARE(*parseBrokerUrl(" broker "), "nats://broker:4222");
+        QCOMPARE(*parseBrokerUrl("TLS://ann:p@s/s#@[::1]:1/"), "tls://ann:p@s/s#@[::1]:1");
+        QCOMPARE(*parseBrokerUrl("token@10.0.0.1:1"), "nats://token@10.0.0.1:1");
+        for (const char *bad :
+             {"", "http://a", "http://u@a", "nats://a:0", "nats://a,nats://u@b", "nats://u:p"})
+            QVERIFY2(!parseBrokerUrl(bad), bad);
+    }
+
+    void clusterOptionsAreCheckedWithoutShowingAPassword()
+    {
+        const QString url = "nats://ann:hunter2@127.0.0.1:0";
+        QVERIFY(refusesToStart({"--node", "1"}, 2, "nats and node need each other"));
+        QVERIFY(refusesToStart({"--node", "256"}, 2, "between 1 and 255"));
+        QVERIFY(refusesToStart({"--nats-cert", "a"}, 2, "nats-cert and nats-key need each other"));
+        const QString file = m_folder.save("m.toml", "nats = [\n'nats://ann:hunter2=@a\n]");
+        for (const QStringList &options :
+             QList<QStringList>{{"--nats", url}, {"--listen", url}, {url}, {"--config", file}}) {
+            ServerProcess server(options);
+            server.waitForFinished();
+            QCOMPARE(server.exitCode(), 2);
+            QVERIFY2(!server.log().contains("hunter2"), qPrintable(server.log()));
+        }
     }
 
     void onlyPlainListenersOffLoopbackAreWarnedOf()

@@ -1,0 +1,257 @@
+#include "../ops/Refusal.h"
+#include "../ops/Scrape.h"
+#include "Broker.h"
+#include "Certificates.h"
+#include "Operator.h"
+
+#include <muster/Client.h>
+
+#include <QSignalSpy>
+#include <QTimer>
+
+#include <csignal>
+
+using namespace muster;
+using namespace muster::test;
+
+namespace {
+
+constexpr int PastSilenceMs = 20'000;
+
+QStringList joining(const QString &brokerUrl, int node, const QStringList &more = {})
+{
+    return QStringList{"--nats", brokerUrl, "--node", QString::number(node)} + more;
+}
+
+struct Node : ServerProcess {
+    Node(const Broker &broker, int number, const QStringList &more = {})
+        : ServerProcess(joining(broker.url(), number, more))
+    {
+    }
+    bool hasLinked(int node) { return log().contains(QString("node %1 is linked").arg(node)); }
+};
+
+struct Player : Client {
+    explicit Player(const ServerProcess &server)
+    {
+        connect(this, &Client::messageReceived,
+                [this](quint64, const QByteArray &text) { heard.append(text); });
+        connectToServer(server.url());
+    }
+
+    bool create(int seats)
+    {
+        createRoom({.seats = seats});
+        return waitUntil([this] { return inRoom(); });
+    }
+
+    bool join(const Player &host)
+    {
+        const quint32 id = host.room().id;
+        return waitUntil([&] { return rooms()->find(id).id == id; }) && joinRoom(id) != 0
+               && waitUntil([this] { return inRoom(); });
+    }
+
+    QByteArrayList heard;
+};
+
+} // namespace
+
+class ClusterProgramTest : public QObject
+{
+    Q_OBJECT
+
+    Folder m_folder;
+
+private slots:
+    void initTestCase()
+    {
+        if (Broker::program().isEmpty())
+            QSKIP("nats-server is not installed");
+    }
+
+    void twoNodesAreOneLobby()
+    {
+        const Broker broker;
+        Node one(broker, 1);
+        Node two(broker, 2);
+        Player ann(one);
+        Player bob(two);
+        QTRY_COMPARE(ann.roster()->count(), 2);
+        QTRY_COMPARE(bob.roster()->count(), 2);
+
+        ann.quickMatch(2);
+        bob.quickMatch(2);
+        QTRY_COMPARE(ann.members()->count(), 2);
+        QTRY_COMPARE(bob.room().id, ann.room().id);
+        ann.send("e4");
+        bob.send("e5");
+        QTRY_COMPARE(bob.heard, QByteArrayList{"e4"});
+        QTRY_COMPARE(ann.heard, QByteArrayList{"e5"});
+
+        QVERIFY(refusesToStart(joining(broker.url(), 2), 1, "Another server in this cluster is node 2"));
+        two.terminate();
+        QTRY_COMPARE(ann.roster()->count(), 1);
+        QTRY_COMPARE(two.state(), QProcess::NotRunning);
+        QCOMPARE(two.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(two.exitCode(), 0);
+    }
+
+    void aKilledAndAPausedNodeLeaveNoGhosts()
+    {
+        const Broker broker;
+        Node steady(broker, 1, {"--idle-timeout", "1m"});
+        Node killed(broker, 2);
+        Node paused(broker, 3, {"--idle-timeout", "1m"});
+        Player host(steady);
+        Player guestFromKilled(killed);
+        Player hostOnPaused(paused);
+        Player guestOnPaused(steady);
+        QVERIFY(host.create(2) && guestFromKilled.join(host));
+        QVERIFY(hostOnPaused.create(2) && guestOnPaused.join(hostOnPaused));
+        QTRY_COMPARE(host.roster()->count(), 4);
+        QSignalSpy memberLeft(&host, &Client::memberLeft);
+        QSignalSpy roomLeft(&guestOnPaused, &Client::roomLeft);
+
+        guestFromKilled.setAutoReconnect(false);
+        killed.kill();
+        paused.sendSignal(SIGSTOP);
+        QTRY_COMPARE_WITH_TIMEOUT(host.roster()->count(), 2, PastSilenceMs);
+        QTRY_COMPARE(host.rooms()->count(), 1);
+        QTRY_COMPARE(memberLeft.size() + roomLeft.size(), 2);
+        QCOMPARE(memberLeft[0][1].value<CloseReason>(), CloseReason::LinkLost);
+        QCOMPARE(roomLeft[0][0].value<CloseReason>(), CloseReason::LinkLost);
+
+        paused.sendSignal(SIGCONT);
+        QTRY_COMPARE(host.roster()->count(), 3);
+        QTRY_COMPARE(hostOnPaused.members()->count(), 1);
+        QTRY_COMPARE(host.rooms()->find(hostOnPaused.room().id).players, 1);
+        QVERIFY(guestOnPaused.join(hostOnPaused));
+    }
+
+    void aPausedNodeWhoseNumberWasTakenExits()
+    {
+        const Broker broker;
+        Node old(broker, 1);
+        old.sendSignal(SIGSTOP);
+        Node successor(broker, 1);
+        old.sendSignal(SIGCONT);
+        QTRY_COMPARE(old.state(), QProcess::NotRunning);
+        QCOMPARE(old.exitCode(), 1);
+        QVERIFY(old.log().contains("Another server in this cluster is node 1"));
+        QCOMPARE(Peer(successor.port()).hello().version, 2);
+    }
+
+    void aBrokerRestartLosesNoMessage()
+    {
+        Broker broker;
+        Node one(broker, 1);
+        Node two(broker, 2);
+        Player ann(one);
+        Player bob(two);
+        QVERIFY(ann.create(2) && bob.join(ann));
+        QByteArrayList sent;
+        QTimer traffic;
+        connect(&traffic, &QTimer::timeout, [&] {
+            sent.append(QByteArray::number(sent.size()));
+            ann.send(sent.last());
+            bob.send(sent.last());
+        });
+        traffic.start(10);
+
+        QTRY_VERIFY(bob.heard.size() > 5);
+        broker.kill();
+        QTRY_VERIFY(one.log().contains("the broker does not answer"));
+        const qsizetype sentWithoutBroker = sent.size();
+        QVERIFY(bob.heard.size() < sentWithoutBroker);
+        broker.start();
+        QTRY_VERIFY(bob.heard.size() > sentWithoutBroker);
+        traffic.stop();
+        QTRY_COMPARE(bob.heard, sent);
+        QTRY_COMPARE(ann.heard, sent);
+    }
+
+    void theBrokerMayAskForAPassword()
+    {
+        const auto withPassword = [](const QString &word) {
+            return QStringList{"--user", "ann", "--pass", word};
+        };
+        Broker broker(withPassword("s3@cr:et/"));
+        QVERIFY(refusesToStart(joining(broker.url("nats://ann:wrong@127.0.0.1"), 1), 1,
+                               "Authorization Violation"));
+        ServerProcess node(joining(broker.url("nats://ann:s3@cr:et/@127.0.0.1"), 1));
+        QVERIFY2(node.port() != 0, qPrintable(node.log()));
+
+        // libnats gives up for good after two refusals.
+        broker.kill();
+        broker.start(withPassword("mistyped"));
+        QTRY_VERIFY(broker.log().count("authentication error") >= 3);
+        QTRY_VERIFY(node.log().contains("the broker does not answer"));
+        broker.kill();
+        broker.start(withPassword("s3@cr:et/"));
+        QTRY_COMPARE(node.log().count("the broker answers"), 2);
+        QVERIFY(node.log().contains("Authorization Violation"));
+        QVERIFY(!node.log().contains("s3@cr"));
+    }
+
+    void theBrokerIsVerifiedOverTls()
+    {
+        if (!Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        Certificates &authority = Certificates::shared();
+        const auto serving = [&](const Certificates::Pair &pair) {
+            return QStringList{"--tlsverify",        "--tlscacert", authority.caFile(), "--tlscert",
+                               pair.certificateFile, "--tlskey",    pair.keyFile};
+        };
+        const QStringList trusting{"--nats-ca", authority.caFile()};
+        const QStringList showing{"--nats-cert", authority.server().certificateFile, "--nats-key",
+                                  authority.server().keyFile};
+        const Broker broker(serving(authority.server()));
+        const QString url = broker.url("tls://localhost");
+        ServerProcess node(joining(url, 1, trusting + showing));
+        QVERIFY2(node.port() != 0, qPrintable(node.log()));
+        QVERIFY(refusesToStart(joining(url, 2, showing), 1, "Cannot connect to NATS"));
+        QVERIFY(refusesToStart(joining(url, 2, trusting), 1, "Cannot connect to NATS"));
+
+        const Broker misnamed(serving(authority.issue({.names = "DNS:other.example"})));
+        QVERIFY(
+            refusesToStart(joining(misnamed.url("tls://localhost"), 2, trusting + showing), 1, "mismatch"));
+        const Broker plain;
+        QVERIFY(refusesToStart(joining(plain.url("tls://localhost"), 2), 1, "Cannot connect to NATS"));
+    }
+
+    void everyNodeKeepsABanInItsFile()
+    {
+        const Broker broker;
+        Node one(broker, 1, {"--bans", m_folder.filePath("1")});
+        Node two(broker, 2, {"--bans", m_folder.filePath("2")});
+        QTRY_VERIFY(one.hasLinked(2));
+        QCOMPARE(ctl(one, {"ban", "192.0.2.0/24"}).exitCode, 0);
+        const Node late(broker, 3, {"--bans", m_folder.filePath("3")});
+        for (const char *file : {"1", "2", "3"})
+            QTRY_VERIFY2(m_folder.read(file).contains("192.0.2.0/24"), file);
+
+        QCOMPARE(ctl(late, {"unban", "192.0.2.0/24"}).exitCode, 0);
+        for (const char *file : {"1", "2", "3"})
+            QTRY_VERIFY2(!m_folder.read(file).contains("192.0.2.0/24"), file);
+    }
+
+    void metricsShowTheBrokerAndTheNodes()
+    {
+#ifndef MUSTER_HAS_METRICS
+        QSKIP("This build is without metrics");
+#endif
+        Broker broker;
+        Node one(broker, 1, {"--metrics-port", "0"});
+        const QUrl url(one.nextUrl("metrics"));
+        const Node two(broker, 2);
+        QTRY_COMPARE(samplesAt(url).value("muster_cluster_nodes{state=up}"), 2);
+        QCOMPARE(samplesAt(url).value("muster_cluster_broker_up"), 1);
+        broker.kill();
+        QTRY_COMPARE(samplesAt(url).value("muster_cluster_broker_up", -1), 0);
+        QTRY_COMPARE(samplesAt(url).value("muster_cluster_nodes{state=silent}"), 1);
+    }
+};
+
+QTEST_GUILESS_MAIN(ClusterProgramTest)
+#include "ClusterProgramTest.moc"
