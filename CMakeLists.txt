@@ -22,10 +22,10 @@ if(MUSTER_WIDGETS)
 endif()
 
 include(cmake/Optional.cmake)
-include(cmake/Targets.cmake)
 if(MUSTER_SANITIZE)
     include(cmake/Sanitizers.cmake)
 endif()
+include(cmake/Targets.cmake)
 
 add_subdirectory(common)
 add_subdirectory(monitor)
