@@ -271,6 +271,17 @@ test(
 );
 
 test(
+  'a Goodbye that comes before the token is read does not end the session',
+  inWorld((world, client) => {
+    world.connect().tell('Goodbye', goodbye('IdleTimeout', true));
+    for (const reason of ['Shutdown', 'Unauthorized', 'Draining']) {
+      world.nextSocket().open().tell('Goodbye', goodbye(reason));
+      assert.equal(client.state, 'Resuming');
+    }
+  }),
+);
+
+test(
   'a full server is tried until its window must have closed',
   inWorld((world, client) => {
     world.connect().tell('Goodbye', goodbye('IdleTimeout', true));

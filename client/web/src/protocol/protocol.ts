@@ -28,7 +28,13 @@ const SETTLED_SESSION = 10_000;
 const FINAL: readonly CloseReason[] = ['Kicked', 'Banned', 'Replaced', 'Unauthorized', 'Version'];
 
 /** The server may say these to a connection before it has looked at the token. */
-const SAID_AT_THE_DOOR: readonly CloseReason[] = ['ServerFull', 'Draining', 'IdleTimeout'];
+const SAID_AT_THE_DOOR: readonly CloseReason[] = [
+  'ServerFull',
+  'Draining',
+  'IdleTimeout',
+  'Unauthorized',
+  'Shutdown',
+];
 
 /** Besides the public events: packets about lists, rooms or notices, and which lists are asked for. */
 type Details = Events & { packet: ServerPacket; watching: Watch };
