@@ -8,6 +8,7 @@
 #include "cli/Files.h"
 #include "util/Text.h"
 #include "util/Units.h"
+#include "wire/ConnectionPackets.h"
 
 #include <QJsonObject>
 
@@ -129,6 +130,9 @@ int ticket(const Call &call)
     const CommandLine &options = call.options;
     if (!options.isSet(u"secret-file"_s))
         CommandLine::exitWithUsageError(u"ticket needs --secret-file, the server's --ticket-secret-file."_s);
+    if (call.argument.isEmpty() || !isCleanText(options.value(u"name"_s), wire::MaxNameBytes))
+        CommandLine::exitWithUsageError(
+            u"ticket needs a subject, and a --name of at most 64 bytes without control characters."_s);
     const Duration lifetime =
         CommandLine::valueOrExit(u"valid-for"_s, parseDuration(options.value(u"valid-for"_s), 1s, 8760h));
     const Result<QByteArray> secret = cli::readSecretFile(options.value(u"secret-file"_s));

@@ -19,7 +19,7 @@ Result<Endpoint> NetworkListener::open()
 {
     if (m_settings.tokenFile.isEmpty())
         return Failure{u"--admin-listen needs --admin-token-file"_s};
-    if (m_endpoint.isEncrypted() && m_settings.certificateFile.isEmpty())
+    if (m_endpoint.isEncrypted() && (m_settings.certificateFile.isEmpty() || m_settings.keyFile.isEmpty()))
         return Failure{u"--admin-listen with tls:// needs --tls-cert and --tls-key"_s};
     if (const QList<Failure> failures = load(); !failures.isEmpty())
         return failures.first();

@@ -66,6 +66,11 @@ void checkCombinations(const Options &options)
         CommandLine::exitWithUsageError(u"Give ticket-secret-file or ticket-key-file, not both."_s);
     if (options.admin.listen && options.admin.tokenFile.isEmpty())
         CommandLine::exitWithUsageError(u"admin-listen needs admin-token-file."_s);
+    const bool encrypts = std::ranges::any_of(options.listen, &Endpoint::isEncrypted)
+                          || (options.admin.listen && options.admin.listen->isEncrypted());
+    if (!encrypts && !options.server.transport.certificateFile.isEmpty())
+        CommandLine::exitWithUsageError(
+            u"tls-cert is given, but nothing would be encrypted: host and port are plain TCP, so listen at a tls:// or wss:// URL."_s);
     const ClusterSettings &cluster = options.server.cluster;
     if (cluster.brokers.isEmpty() != (cluster.node == 0))
         CommandLine::exitWithUsageError(u"nats and node need each other."_s);

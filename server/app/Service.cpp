@@ -17,6 +17,12 @@ Service::Service(const Options &options)
     connect(&m_server, &Server::listening, this, &Service::announce);
 }
 
+// Players get their Goodbye first, because the metrics port takes a second or two to close.
+Service::~Service()
+{
+    m_server.stop();
+}
+
 std::optional<Failure> Service::openOperatorPorts()
 {
     const Result<QString> adminUrl = m_admin.start();

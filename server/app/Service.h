@@ -14,6 +14,7 @@ class Service : public QObject
 
 public:
     explicit Service(const Options &options);
+    ~Service() override;
 
     /// Opens the admin and metrics ports that the options ask for. Call it before starting the server.
     std::optional<Failure> openOperatorPorts();

@@ -64,7 +64,7 @@ Result<QList<BanStore::Line>> BanStore::read() const
     if (m_path.isEmpty())
         return m_lines;
     if (const QFileInfo info(m_path); !info.exists() && info.dir().exists())
-        return QList<Line>();
+        return m_lines;
     QFile file(m_path);
     if (!file.open(QIODevice::ReadOnly))
         return Failure{u"Cannot read the bans in %1: %2"_s.arg(m_path, file.errorString())};

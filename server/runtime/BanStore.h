@@ -17,7 +17,7 @@ public:
     /// Without a `path` the bans are kept in memory.
     explicit BanStore(QString path) : m_path(std::move(path)) {}
 
-    /// A file that does not exist yet holds no bans.
+    /// A missing file changes nothing, so that losing it lifts no ban.
     std::optional<Failure> load();
 
     /// Returns whether that made a difference.

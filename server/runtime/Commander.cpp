@@ -45,7 +45,7 @@ Answer Commander::run(const admin::Start &start)
 
 Answer Commander::run(const admin::Stop & /*stop*/)
 {
-    m_server.withHost([](Host &host) { host.stop(); });
+    m_server.stop();
     return {Outcome::Done, u"Stopped listening."_s};
 }
 

@@ -109,13 +109,21 @@ void Host::countObserver(int change)
     m_driver.operate().setMeasuringRoundTrips(m_observers > 0);
 }
 
+/// Strangers must not be able to fill a disk.
+bool Host::mayLogRefusal()
+{
+    constexpr Rate LineRate{1, 20s};
+    const Instant now = Clock::now();
+    return m_refusalLines.availableAt(LineRate, 1) <= now && m_refusalLines.spend(LineRate, 1, now);
+}
+
 void Host::report(admin::Event event)
 {
     if (event.kind == admin::Event::Kind::Command)
         qCInfo(lcAdmin).noquote() << admin::describe(event);
     else if (event.kind == admin::Event::Kind::Cluster)
         qCInfo(lcCluster).noquote() << admin::describe(event);
-    else
+    else if (event.kind != admin::Event::Kind::Refused || mayLogRefusal())
         qCInfo(lcSession).noquote() << admin::describe(event);
     event.epochMs = QDateTime::currentMSecsSinceEpoch();
     emit happened(event);

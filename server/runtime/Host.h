@@ -53,6 +53,7 @@ signals:
 
 private:
     void checkDrained();
+    bool mayLogRefusal();
 
     ServerSettings m_settings;
     Instant m_createdAt = Clock::now();
@@ -62,6 +63,7 @@ private:
     Instant m_drainDeadline = Never;
     QTimer m_drainCheck;
     QString m_problem;
+    TokenBucket m_refusalLines;
     int m_observers = 0;
 };
 

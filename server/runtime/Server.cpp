@@ -45,6 +45,11 @@ Result<QStringList> Server::start(std::optional<quint16> port)
     return started.listeners;
 }
 
+void Server::stop()
+{
+    withHost([](Host &host) { host.stop(); });
+}
+
 QList<Failure> Server::reload()
 {
     QList<Failure> failures;

@@ -24,6 +24,9 @@ public:
     /// Reads the ban file, opens the listeners, the first on `port` if given, and returns their URLs.
     Result<QStringList> start(std::optional<quint16> port = {});
 
+    /// Closes the listeners and says Goodbye to everyone.
+    void stop();
+
     /// Reads the certificate and the ban file again, and returns what failed and so stays as it was.
     QList<Failure> reload();
 

@@ -264,6 +264,7 @@ private slots:
             {{"ban", "example.org"}, "example.org"},
             {{"rooms", "--ready"}, "--ready"},
             {{"ticket", "ann"}, "--secret-file"},
+            {{"ticket", "ann", "--secret-file", "s", "--name", QString(65, 'n')}, "--name"},
             {{"status", "--token-file", "t"}, "--url"},
             {{"status", "--url", server.url()}, "not both"},
         };

@@ -154,6 +154,7 @@ private slots:
                                   "--tls-cert", m_folder.filePath("cert"),
                                   "--tls-key",  m_folder.filePath("key")};
         QVERIFY(refusesToStart(options.first(2), 1, "tls-cert"));
+        QVERIFY(refusesToStart(options.sliced(2), 2, "nothing would be encrypted"));
         ServerProcess server(options);
 
         const QSslCertificate renewed = install(Certificates::shared().issue({}));

@@ -192,6 +192,8 @@ private slots:
         QVERIFY(!*store.apply({{range("10.2.0.0/16"), true}}));
         QVERIFY(*store.apply({{range("10.0.0.1"), false}}));
         QCOMPARE(contentOf(path), "# café\n\n10.2.0.0/16 # spam\n");
+        QVERIFY(QFile::remove(path));
+        QVERIFY(!store.load());
         QVERIFY(store.ranges() == std::set{range("10.2.0.0/16")});
     }
 
