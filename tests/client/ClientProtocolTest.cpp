@@ -104,15 +104,15 @@ private slots:
         QVERIFY(script.inbox().take<wire::Hello>().value().token.isEmpty());
     }
 
-    void keepsItsTokenAtAFullServer()
+    void keepsItsTokenWhenTurnedAwayUnread()
     {
         Script script;
         script.connect();
         script.cut();
-        for (const bool resumable :
-             {true, false}) { // The second is said before the server has read the token.
+        using R = CloseReason;
+        for (const R reason : {R::ServerFull, R::Draining, R::IdleTimeout, R::Unauthorized, R::Shutdown}) {
             QVERIFY(script.awaitDial());
-            script.say(wire::Goodbye{CloseReason::ServerFull, {}, resumable});
+            script.say(wire::Goodbye{reason});
         }
         QVERIFY(script.awaitDial());
         QCOMPARE(script.inbox().take<wire::Hello>().value().token, "token");

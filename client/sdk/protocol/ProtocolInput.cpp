@@ -8,11 +8,13 @@ namespace {
 using Handshake = std::variant<wire::HelloAck, wire::Goodbye, wire::Error>;
 using Upkeep = std::variant<wire::Ack, wire::Ping, wire::Pong, wire::Goodbye, wire::Error>;
 
-/// Whether the server may say this to a connection before it has looked at the token.
+/// Whether the server may say this to a connection before it has looked at the token. In a cluster,
+/// the session may even live on another node than the one that shuts down.
 bool isSaidAtTheDoor(CloseReason reason)
 {
-    return reason == CloseReason::ServerFull || reason == CloseReason::Draining
-           || reason == CloseReason::IdleTimeout;
+    using R = CloseReason;
+    return reason == R::ServerFull || reason == R::Draining || reason == R::IdleTimeout
+           || reason == R::Unauthorized || reason == R::Shutdown;
 }
 
 } // namespace
