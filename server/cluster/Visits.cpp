@@ -57,7 +57,7 @@ void Visits::endOverflowed()
 {
     for (const SessionId id : std::exchange(m_overflowed, {})) {
         if (Session *session = m_context.state.sessions.find(id))
-            m_context.lifecycle.end(*session, CloseReason::TooFast,
+            m_context.lifecycle.end(*session, CloseReason::SlowReader,
                                     u"Too many requests waited for another node"_s);
     }
 }
