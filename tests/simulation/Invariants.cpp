@@ -14,7 +14,8 @@ QString flawOf(const Room &room, const CoreState &server)
     bool anyConnected = false;
     for (const Member &member : room.members()) {
         const auto session = server.sessions.all().find(member.id);
-        if (session == server.sessions.all().end() || session->second.isAway() != member.away)
+        const bool isLocal = cluster::nodeOf(member.id) == cluster::nodeOf(room.entry().id);
+        if (isLocal && (session == server.sessions.all().end() || session->second.isAway() != member.away))
             return u"has a member whose session says otherwise"_s;
         if (member.isPlayer() && (member.seat >= room.entry().seats || !seats.insert(member.seat).second))
             return u"is over-full"_s;
@@ -76,6 +77,12 @@ bool seesRoom(const Client &client, const Room &room)
            && std::ranges::all_of(room.members(), isSeen);
 }
 
+bool knowsOfNothing(const cluster::Cluster &cluster)
+{
+    const auto isEmpty = [](const admin::NodeRow &node) { return node.sessions == 0 && node.rooms == 0; };
+    return cluster.visits().all().empty() && std::ranges::all_of(cluster.status().nodes, isEmpty);
+}
+
 } // namespace
 
 const Session *findSession(const Nodes &nodes, quint64 id)
@@ -125,14 +132,27 @@ void checkView(World &world, const Nodes &nodes, const Client &client)
     ++world.tally[own ? u"views of a room compared"_s : u"views of the lobby compared"_s];
 }
 
-void checkNothingRemains(World &world, const Core &core)
+void checkMembersArePresent(World &world, const Nodes &nodes, const Node &node)
+{
+    for (const auto &[id, room] : node.state().rooms.all()) {
+        for (const Member &member : room.members()) {
+            const Session *session = findSession(nodes, quint64(member.id));
+            if (!session || session->isAway() || member.away)
+                world.fail(u"Room %1 has session %2 as a ghost, or as away"_s.arg(toString(id),
+                                                                                  toString(member.id)));
+        }
+    }
+}
+
+void checkNothingRemains(World &world, const Core &core, const cluster::Cluster *cluster)
 {
     const CoreState &server = core.state();
     if (!server.sessions.all().empty() || !server.rooms.all().empty() || server.connections.count() > 0)
         world.fail(u"%1 sessions, %2 rooms and %3 connections remain"_s.arg(server.sessions.all().size())
                        .arg(server.rooms.all().size())
                        .arg(server.connections.count()));
-    if (server.connections.openCount() != 0 || server.rooms.matches() != 0 || core.nextDeadline() != Never)
+    const bool isIdle = cluster ? knowsOfNothing(*cluster) : core.nextDeadline() == Never;
+    if (server.connections.openCount() != 0 || server.rooms.matches() != 0 || !isIdle)
         world.fail(u"An empty server still counts or waits for something"_s);
 }
 

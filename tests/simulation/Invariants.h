@@ -15,7 +15,10 @@ void checkRooms(World &world, const CoreState &server);
 /// Once all is quiet: a connected client sees the lists and its room as the servers have them.
 void checkView(World &world, const Nodes &nodes, const Client &client);
 
+/// Once all is quiet: every member of the node's rooms is connected, there or elsewhere.
+void checkMembersArePresent(World &world, const Nodes &nodes, const Node &node);
+
 /// Once all have left.
-void checkNothingRemains(World &world, const Core &core);
+void checkNothingRemains(World &world, const Core &core, const cluster::Cluster *cluster = nullptr);
 
 } // namespace muster::simulation

@@ -5,14 +5,9 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-quint64 numberOf(const QByteArray &text)
-{
-    return text.left(text.indexOf(' ')).toULongLong();
-}
-
 QString describe(const Ledger::Note &note)
 {
-    const quint64 number = numberOf(note.text);
+    const quint64 number = Ledger::numberOf(note.text);
     return note.from == 0 ? u"the refusal of its request %1"_s.arg(number)
                           : u"request %1 of session %2"_s.arg(number).arg(note.from);
 }
@@ -41,11 +36,13 @@ void Ledger::heard(quint64 session, const Note &note)
         return m_world.fail(u"Session %1 heard %2 when %3 was due"_s.arg(session).arg(describe(note), due));
     }
     owed.pop_front();
-    ++m_world.tally[note.from == 0 ? u"refusals"_s : u"messages"_s];
 }
 
-void Ledger::checkTaken(quint64 session, const QList<quint64> &sent, quint64 confirmed)
+void Ledger::checkTaken(quint64 session, const Witnesses::Notes &notes, quint64 confirmed)
 {
+    QList<quint64> sent;
+    for (const auto &[number, note] : notes)
+        sent.append(number);
     const QList<quint64> &taken = m_accounts[session].taken;
     if (sent.mid(0, taken.size()) != taken)
         m_world.fail(u"The server took other requests than session %1 made"_s.arg(session));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "World.h"
+#include "Witnesses.h"
 
 #include <QByteArray>
 #include <QList>
@@ -25,14 +25,15 @@ public:
     explicit Ledger(World &world) : m_world(world) {}
 
     static QByteArray compose(quint64 number, qsizetype size);
+    static quint64 numberOf(const QByteArray &text) { return text.left(text.indexOf(' ')).toULongLong(); }
 
     /// A server takes `text` as the session's request number `number`.
     void taken(quint64 session, quint64 number, const QByteArray &text);
     void expect(quint64 session, const Note &note) { m_accounts[session].owed.push_back(note); }
     void heard(quint64 session, const Note &note);
 
-    /// `sent` are the numbers of the session's notes, of which those up to `confirmed` must have been taken.
-    void checkTaken(quint64 session, const QList<quint64> &sent, quint64 confirmed);
+    /// Of the session's notes, those up to `confirmed` must have been taken.
+    void checkTaken(quint64 session, const Witnesses::Notes &notes, quint64 confirmed);
     void checkNothingOwed(quint64 session);
 
 private:

@@ -21,12 +21,13 @@ public:
     std::unique_ptr<sdk::Transport> dial(const Endpoint & /*server*/) override
     {
         const Cable &cable = m_latest.emplace(m_world);
-        if (now() < m_outageEnd) {
+        Node &node = *m_nodes[m_world.bits() % m_nodes.size()];
+        if (now() < m_outageEnd || !node.isListening()) {
             cable.down->sever(m_world.oneIn(4));
         } else {
             if (m_world.oneIn(4))
                 cable.mine(m_world);
-            m_nodes[m_world.bits() % m_nodes.size()]->accept(cable);
+            node.accept(cable);
         }
         return std::make_unique<Socket>(*this, cable);
     }

@@ -49,6 +49,8 @@ void Pipe::schedule(Duration delay)
 void Pipe::deliver()
 {
     m_scheduled = false;
+    if (reader.pauseEnd)
+        stallUntil(*reader.pauseEnd);
     if (m_world.now() < m_stalledUntil)
         return schedule(m_stalledUntil - m_world.now());
 

@@ -13,6 +13,7 @@ public:
     struct Reader {
         std::function<void(const QByteArray &)> receive;
         std::function<void()> ended;
+        const Instant *pauseEnd = nullptr; ///< It reads nothing before then.
     };
 
     explicit Pipe(World &world);

@@ -15,7 +15,8 @@ class Node::Socket : public Link
 public:
     Socket(Node &node, Cable cable) : m_node(node), m_cable(std::move(cable))
     {
-        m_cable.up->reader = {[this](const QByteArray &bytes) { receive(bytes); }, [this] { lose(); }};
+        m_cable.up->reader = {[this](const QByteArray &bytes) { receive(bytes); }, [this] { lose(); },
+                              &node.m_pauseEnd};
         m_cable.down->drained = [this] { drained(); };
     }
 
@@ -56,7 +57,7 @@ private:
             if (frame.type != wire::Send::type && frame.type != wire::Say::type)
                 continue;
             handUpTo(bytes.size() - m_tap.bytesWaiting() - 1);
-            if (connection->session())
+            if (m_node.m_ledger && connection->session())
                 m_node.enterInLedger(*connection->session(), frame);
         }
         handUpTo(bytes.size());
@@ -84,24 +85,85 @@ private:
     bool m_full = false;
 };
 
-Node::Node(World &world, Ledger &ledger, const Limits &limits)
-    : m_world(world), m_ledger(ledger), m_turn(world, [this] { endTurn(); }),
+Node::Node(World &world, const Limits &limits, Ledger *ledger)
+    : m_world(world), m_ledger(ledger), m_wake(world, [this] { catchUp(); }),
+      m_turn(world, [this] { endTurn(); }),
       m_core(
           limits, [&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); })
 {
 }
 
+Node::~Node()
+{
+    if (m_broker)
+        m_broker->unsubscribe(m_id);
+}
+
+void Node::join(Broker &broker, cluster::NodeId id)
+{
+    m_broker = &broker;
+    m_id = id;
+    // Machines' clocks disagree, but each goes on across a restart.
+    const auto wallClock = quint64((m_world.now() + id * 1min).time_since_epoch() / 1us);
+    m_cluster = &cluster::Cluster::join(m_core, *this, {id, wallClock}, m_world.now());
+    broker.subscribe(id, [this](const QByteArray &datagram) {
+        whenAwake([this, datagram] { m_cluster->receive(datagram, m_world.now()); });
+    });
+    turnSoon();
+}
+
+bool Node::isListening() const
+{
+    return !m_cluster || m_cluster->standing() == cluster::Membership::Standing::Member;
+}
+
 void Node::accept(const Cable &cable)
 {
-    auto socket = std::make_unique<Socket>(*this, cable);
-    Socket &accepted = *socket;
-    accepted.connection =
-        &m_core.open(std::move(socket), RemoteKey(QHostAddress::LocalHost, 1), m_world.now());
+    // Until it is accepted, a cable's bytes have no reader.
+    cable.up->stallUntil(m_pauseEnd + 1us);
+    whenAwake([this, cable] {
+        auto socket = std::make_unique<Socket>(*this, cable);
+        Socket &accepted = *socket;
+        accepted.connection =
+            &m_core.open(std::move(socket), RemoteKey(QHostAddress::LocalHost, 1), m_world.now());
+    });
+}
+
+void Node::pauseUntil(Instant end)
+{
+    if (isPaused())
+        return;
+    m_pauseEnd = end;
+    m_wake.setBy(end);
+}
+
+void Node::shutDown()
+{
+    if (isPaused())
+        return;
+    m_core.shutDown(m_world.now());
+    endTurn();
+    m_cluster->leave();
+}
+
+void Node::whenAwake(std::function<void()> job)
+{
+    m_waiting.push_back(std::move(job));
+    if (!isPaused())
+        catchUp();
+}
+
+void Node::catchUp()
+{
+    for (const auto &job : std::exchange(m_waiting, {}))
+        job();
     turnSoon();
 }
 
 void Node::endTurn()
 {
+    if (isPaused())
+        return;
     m_core.endTurn(m_world.now());
     checkRooms(m_world, state());
     m_turn.setBy(m_core.nextDeadline());
@@ -110,7 +172,12 @@ void Node::endTurn()
 void Node::note(const admin::Event &event)
 {
     if (m_world.isTraced())
-        m_world.trace(u"server: "_s + describe(event));
+        m_world.trace(u"node %1: "_s.arg(m_id) + describe(event));
+    if (event.kind == admin::Event::Kind::Cluster && event.detail.contains(u"is lost")) {
+        ++m_world.tally[u"node links lost"_s];
+        if (!m_world.losesNodes)
+            m_world.fail(u"A short trouble ended a link between nodes: "_s + event.detail);
+    }
     if (event.kind == admin::Event::Kind::Left)
         ++m_world.tally[u"server ended "_s + nameOf(event.reason)];
     if (event.reason == CloseReason::TooFast || event.reason == CloseReason::Malformed
@@ -124,7 +191,7 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
     const wire::Send send = isChat ? wire::Send() : *wire::decode<wire::Send>(frame.body());
     const Ledger::Note note{quint64(sender.id), isChat ? wire::decode<wire::Say>(frame.body())->text.toUtf8()
                                                        : send.payload.bytes.toByteArray()};
-    m_ledger.taken(note.from, sender.received.total() + 1, note.text);
+    m_ledger->taken(note.from, sender.received.total() + 1, note.text);
 
     const auto room = state().rooms.all().find(state().rooms.roomOf(sender.id));
     QList<SessionId> audience;
@@ -138,9 +205,9 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
         }
     }
     if (!allowed || (send.to != SessionId{} && audience.isEmpty()))
-        return m_ledger.expect(note.from, {0, note.text});
+        return m_ledger->expect(note.from, {0, note.text});
     for (const SessionId id : audience)
-        m_ledger.expect(quint64(id), note);
+        m_ledger->expect(quint64(id), note);
 }
 
 } // namespace muster::simulation

@@ -1,31 +1,57 @@
 #pragma once
 
-#include "Core.h"
+#include "Broker.h"
+#include "Cluster.h"
 #include "Ledger.h"
 #include "Network.h"
 
 namespace muster::simulation {
 
-/// One server: the real core, on cables and virtual time.
-class Node
+/// One server: the real core, on cables and virtual time. Destroying it kills it.
+class Node final : private cluster::Bus
 {
 public:
-    Node(World &world, Ledger &ledger, const Limits &limits);
+    /// Only a server on its own can keep a ledger.
+    Node(World &world, const Limits &limits, Ledger *ledger);
+    ~Node() override;
 
+    void join(Broker &broker, cluster::NodeId id);
+
+    bool isListening() const;
     void accept(const Cable &cable);
+
+    /// As SIGSTOP does: input and deadlines wait. A paused node ignores this.
+    void pauseUntil(Instant end);
+
+    /// As SIGTERM does, unless it is paused.
+    void shutDown();
+
+    cluster::NodeId id() const { return m_id; }
     const CoreState &state() const { return m_core.state(); }
     const Core &core() const { return m_core; }
+    const cluster::Cluster *cluster() const { return m_cluster; }
 
 private:
     class Socket;
 
+    void send(cluster::NodeId to, QByteArray datagram) override { m_broker->send(m_id, to, datagram); }
+
+    bool isPaused() const { return m_world.now() < m_pauseEnd; }
+    void whenAwake(std::function<void()> job);
+    void catchUp();
     void turnSoon() { m_turn.setBy(m_world.now() + m_world.upTo(1ms)); }
     void endTurn();
     void note(const admin::Event &event);
     void enterInLedger(const Session &sender, const wire::Frame &frame);
 
     World &m_world;
-    Ledger &m_ledger;
+    Ledger *m_ledger;
+    Broker *m_broker = nullptr;
+    cluster::NodeId m_id = cluster::NoNode;
+    cluster::Cluster *m_cluster = nullptr; ///< The core's.
+    Instant m_pauseEnd;
+    std::vector<std::function<void()>> m_waiting;
+    Alarm m_wake;
     Alarm m_turn;
     Core m_core;
 };

@@ -27,18 +27,13 @@ Player::Player(Stage &stage, const QString &name)
 void Player::listen()
 {
     Client *client = m_client.get();
-    const auto hear = [this](quint64 from, const QByteArray &text) {
-        m_stage.ledger.heard(m_session, {from, text});
-        if (m_world.isStormy() && m_world.oneIn(200))
-            act(); // From inside a handler.
-    };
-    connect(client, &Client::messageReceived, this, hear);
+    connect(client, &Client::messageReceived, this, &Player::hear);
     connect(client, &Client::chatReceived, this,
-            [hear](quint64 from, const QString &text) { hear(from, text.toUtf8()); });
-    connect(client, &Client::sessionStarted, this, [this](quint64 id) {
-        if (std::exchange(m_session, id) != 0)
-            m_world.fail(u"Session %1 replaced another in silence"_s.arg(id));
-    });
+            [this](quint64 from, const QString &text) { hear(from, text.toUtf8()); });
+    connect(client, &Client::memberLeft, this,
+            [this](const MemberInfo &member) { m_stage.witnesses.sawLeave(m_session, member.id); });
+    connect(client, &Client::roomLeft, this, [this] { m_stage.witnesses.left(m_session); });
+    connect(client, &Client::sessionStarted, this, &Player::sessionStarted);
     connect(client, &Client::sessionEnded, this, &Player::sessionEnded);
     connect(client, &Client::requestFailed, this, &Player::requestFailed);
     connect(client, &Client::resumed, this, [this] { ++m_world.tally[u"resumes"_s]; });
@@ -47,17 +42,39 @@ void Player::listen()
             [this](const RoomInfo &room) { m_stage.codes.append(room.code); });
 }
 
+void Player::hear(quint64 from, const QByteArray &text)
+{
+    if (m_stage.ledger)
+        m_stage.ledger->heard(m_session, {from, text});
+    m_stage.witnesses.heard(m_session, m_client->members()->find(from), text);
+    if (cluster::nodeOf(SessionId{from}) != cluster::nodeOf(SessionId{m_session}))
+        ++m_world.tally[u"messages across nodes"_s];
+    if (m_world.isStormy() && m_world.oneIn(200))
+        act(); // From inside a handler.
+}
+
+void Player::sessionStarted(quint64 id)
+{
+    if (std::exchange(m_session, id) != 0)
+        m_world.fail(u"Session %1 replaced another in silence"_s.arg(id));
+    for (const auto &[number, note] : m_requests.notes)
+        m_stage.witnesses.made(id, number, note);
+}
+
 void Player::sessionEnded(const Disconnection &why)
 {
     using R = CloseReason;
     const quint64 id = std::exchange(m_session, 0);
     const Requests requests = std::exchange(m_requests, {});
     ++m_world.tally[u"client saw "_s + nameOf(why.reason)];
-    m_stage.ledger.checkTaken(id, requests.noteNumbers, requests.count - why.unconfirmed);
+    if (m_stage.ledger)
+        m_stage.ledger->checkTaken(id, requests.notes, requests.count - why.unconfirmed);
 
-    const bool byServer = why.reason == R::ResumeRefused || why.reason == R::SlowReader;
-    const bool justified =
-        byServer ? !findSession(m_stage.nodes, id) : why.reason == R::Leaving || why.reason == R::LinkLost;
+    const bool byServer =
+        why.reason == R::ResumeRefused || why.reason == R::SlowReader || why.reason == R::Shutdown;
+    const bool mayBeOutOfReach = why.reason == R::ResumeRefused && m_world.losesNodes;
+    const bool justified = byServer ? mayBeOutOfReach || !findSession(m_stage.nodes, id)
+                                    : why.reason == R::Leaving || why.reason == R::LinkLost;
     if (!justified || why.text.isEmpty())
         m_world.fail(u"Session %1 ended without cause: "_s.arg(id) + why.text);
 }
@@ -69,11 +86,14 @@ void Player::requestFailed(const RequestError &error)
         return;
     }
     const auto made = m_requests.byId.extract(error.id);
-    if (!made || made.mapped().first != error.request)
+    if (!made || made.mapped().first != error.request) {
         m_world.fail(u"Session %1 got an error for a request it did not make: "_s.arg(m_session)
                      + error.text);
-    else if (!made.mapped().second.isEmpty())
-        m_stage.ledger.heard(m_session, {0, made.mapped().second});
+    } else if (const QByteArray &note = made.mapped().second; !note.isEmpty()) {
+        if (m_stage.ledger)
+            m_stage.ledger->heard(m_session, {0, note});
+        m_stage.witnesses.refused(m_session, note);
+    }
 }
 
 bool Player::isSettled() const
@@ -86,8 +106,11 @@ void Player::checkSettled()
 {
     if (m_session == 0)
         return;
-    m_stage.ledger.checkTaken(m_session, m_requests.noteNumbers, m_requests.count);
-    m_stage.ledger.checkNothingOwed(m_session);
+    if (m_stage.ledger) {
+        m_stage.ledger->checkTaken(m_session, m_requests.notes, m_requests.count);
+        m_stage.ledger->checkNothingOwed(m_session);
+    }
+    m_stage.witnesses.checkHeardAll(*m_client);
     if (findSession(m_stage.nodes, m_session)->received.total() != m_requests.count)
         m_world.fail(u"The server counts other requests than session %1 made"_s.arg(m_session));
     checkView(m_world, m_stage.nodes, *m_client);
@@ -182,11 +205,28 @@ void Player::useRoom()
 
 void Player::sendNote(qsizetype size)
 {
-    const QByteArray text = Ledger::compose(m_requests.count + 1, size);
-    if (size <= wire::MaxChatBytes && m_world.oneIn(4))
-        made(Request::Say, m_client->say(QString::fromUtf8(text)), text);
-    else
-        made(Request::Send, m_client->sendTo(m_world.oneIn(3) ? anyMember() : 0, text), text);
+    const bool isChat = size <= wire::MaxChatBytes && m_world.oneIn(4);
+    sendNote({isChat, !isChat && m_world.oneIn(3) ? anyMember() : 0}, size);
+}
+
+void Player::sendNote(const Witnesses::Note &note, qsizetype size)
+{
+    const quint64 number = m_requests.count + 1;
+    const QByteArray text = Ledger::compose(number, size);
+    const quint64 id = note.isChat ? m_client->say(QString::fromUtf8(text)) : m_client->sendTo(note.to, text);
+    if (id == 0)
+        return;
+    made(note.isChat ? Request::Say : Request::Send, id, text);
+    m_requests.notes[number] = note;
+    if (m_session != 0)
+        m_stage.witnesses.made(m_session, number, note);
+}
+
+/// Whatever was lost before it then shows as a gap.
+void Player::sayLastWord()
+{
+    if (m_session != 0)
+        sendNote({.isChat = true}, 0);
 }
 
 /// More packets than a tight limit's burst, or more bytes than the default one's.
@@ -203,8 +243,6 @@ void Player::made(Request request, quint64 id, const QByteArray &note)
         return;
     ++m_requests.count;
     m_requests.byId[id] = {request, note};
-    if (!note.isEmpty())
-        m_requests.noteNumbers.append(m_requests.count);
 }
 
 /// Or 0, or a stranger.

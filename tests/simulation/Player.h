@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Machine.h"
+#include "Witnesses.h"
 
 #include <muster/Client.h>
 
@@ -9,13 +10,14 @@ namespace muster::simulation {
 /// What players have in common.
 struct Stage {
     World &world;
-    Ledger &ledger;
+    Ledger *ledger; ///< Null in a cluster.
+    Witnesses &witnesses;
     const Nodes &nodes;
-    Limits limits;
+    const Limits &limits;
     QStringList codes; ///< Of rooms that someone entered, passed around among friends.
 };
 
-/// A real Client, used at random, that reports to the ledger.
+/// A real Client, used at random, that reports what it makes and hears.
 class Player : public QObject
 {
 public:
@@ -26,6 +28,7 @@ public:
 
     /// Whether it has nothing left to resume or to send.
     bool isSettled() const;
+    void sayLastWord();
     void checkSettled();
 
     const Client &client() const { return *m_client; }
@@ -39,11 +42,13 @@ private:
     /// The requests of one session.
     struct Requests {
         quint64 count = 0;
-        QList<quint64> noteNumbers;
+        Witnesses::Notes notes;
         std::map<quint64, std::pair<Request, QByteArray>> byId;
     };
 
     void listen();
+    void hear(quint64 from, const QByteArray &text);
+    void sessionStarted(quint64 id);
     void sessionEnded(const Disconnection &why);
     void requestFailed(const RequestError &error);
 
@@ -51,6 +56,7 @@ private:
     void enterRoom();
     void useRoom();
     void sendNote(qsizetype size);
+    void sendNote(const Witnesses::Note &note, qsizetype size);
     void flood();
     void made(Request request, quint64 id, const QByteArray &note = {});
     quint64 anyMember();

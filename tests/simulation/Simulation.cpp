@@ -1,5 +1,6 @@
 #include "Simulation.h"
 
+#include "Fleet.h"
 #include "Invariants.h"
 #include "Player.h"
 
@@ -9,9 +10,10 @@ namespace {
 using namespace Qt::StringLiterals;
 
 constexpr int ActsPerPlayer = 25;
+constexpr Duration NodeTimeout = 10s;
 
 /// A third of the runs keep each default.
-Limits chooseLimits(World &world, int players)
+Limits chooseLimits(World &world, int players, int nodes)
 {
     Limits limits;
     limits.idleTimeout = world.oneOf<Duration>({limits.idleTimeout, 2s, 5s});
@@ -22,7 +24,7 @@ Limits chooseLimits(World &world, int players)
     limits.maxBandwidth = rates.maxBandwidth;
     if (world.oneIn(4))
         limits.maxBacklog = 64 << 10;
-    if (world.oneIn(6)) {
+    if (nodes == 1 && world.oneIn(6)) {
         limits.maxSessions = players - 3;
         limits.maxWaiting = 2;
     }
@@ -32,20 +34,27 @@ Limits chooseLimits(World &world, int players)
 class Simulation
 {
 public:
-    Simulation(quint64 seed, bool traced) : m_world(seed, traced)
+    Simulation(quint64 seed, int nodes, bool traced) : m_world(seed, traced)
     {
         const int players = m_world.between(12, 36);
-        m_stage.limits = chooseLimits(m_world, players);
-        m_world.stormEnd = m_world.now() + 2 * (m_stage.limits.idleTimeout + m_stage.limits.resumeWindow);
-        m_nodes.push_back(std::make_unique<Node>(m_world, m_ledger, m_stage.limits));
+        m_limits = chooseLimits(m_world, players, nodes);
+        m_world.stormEnd = m_world.now() + 2 * (m_limits.idleTimeout + m_limits.resumeWindow);
+        if (nodes == 1) {
+            m_stage.ledger = &m_ledger;
+            m_fleet.startSingle(m_ledger);
+        } else {
+            m_world.stormEnd += 2 * NodeTimeout;
+            m_world.losesNodes = !m_world.oneIn(3);
+            m_fleet.startCluster(nodes);
+        }
         for (int number = 1; number <= players; ++number)
             m_players.push_back(std::make_unique<Player>(m_stage, u"player %1"_s.arg(number)));
     }
 
     Outcome run()
     {
-        for (const auto phase :
-             {&Simulation::storm, &Simulation::calm, &Simulation::compare, &Simulation::depart}) {
+        for (const auto phase : {&Simulation::storm, &Simulation::calm, &Simulation::lastWords,
+                                 &Simulation::compare, &Simulation::depart}) {
             if (m_world.failure().isEmpty())
                 (this->*phase)();
         }
@@ -68,10 +77,23 @@ private:
         m_world.runFor(length);
     }
 
-    /// Waits out the dead links, then until two looks in a row find the same sessions at rest.
+    /// Waits out the dead links and nodes.
     void calm()
     {
-        m_world.runFor(m_stage.limits.idleTimeout + 1s);
+        m_world.runFor(m_limits.idleTimeout + (m_world.losesNodes ? NodeTimeout : 0s) + 1s);
+        settle();
+    }
+
+    void lastWords()
+    {
+        for (const auto &player : m_players)
+            player->sayLastWord();
+        settle();
+    }
+
+    /// Until two looks in a row find the same sessions at rest.
+    void settle()
+    {
         std::optional<std::set<quint64>> before;
         for (int look = 0; look < 300; ++look) {
             m_world.runFor(2s);
@@ -90,7 +112,7 @@ private:
             for (const auto &[id, session] : node->state().sessions.all())
                 onServers.insert(quint64(id));
         }
-        const bool full = std::ssize(onServers) >= m_stage.limits.maxSessions;
+        const bool full = std::ssize(onServers) >= m_limits.maxSessions;
         std::set<quint64> onClients;
         for (const auto &player : m_players) {
             const Client &client = player->client();
@@ -106,6 +128,8 @@ private:
     {
         for (const auto &player : m_players)
             player->checkSettled();
+        for (const auto &node : m_nodes)
+            checkMembersArePresent(m_world, m_nodes, *node);
     }
 
     /// Sooner than any resume window could end, so every client must have said Leaving.
@@ -115,21 +139,24 @@ private:
             player->leave();
         m_world.runFor(1900ms);
         for (const auto &node : m_nodes)
-            checkNothingRemains(m_world, node->core());
+            checkNothingRemains(m_world, node->core(), node->cluster());
     }
 
     World m_world;
     Ledger m_ledger{m_world};
-    Nodes m_nodes;
-    Stage m_stage{m_world, m_ledger, m_nodes};
+    Witnesses m_witnesses{m_world};
+    Limits m_limits;
+    Fleet m_fleet{m_world, m_limits};
+    const Nodes &m_nodes = m_fleet.nodes();
+    Stage m_stage{m_world, nullptr, m_witnesses, m_nodes, m_limits};
     std::vector<std::unique_ptr<Player>> m_players;
 };
 
 } // namespace
 
-Outcome simulate(quint64 seed, bool traced)
+Outcome simulate(quint64 seed, int nodes, bool traced)
 {
-    return Simulation(seed, traced).run();
+    return Simulation(seed, nodes, traced).run();
 }
 
 } // namespace muster::simulation

@@ -9,8 +9,8 @@ struct Outcome {
     Tally tally;
 };
 
-/// Dozens of real clients and a real server core: a storm of requests and failing links, a calm in which all
-/// must agree, and a departure after which nothing may remain. `traced` logs what everyone sees.
-Outcome simulate(quint64 seed, bool traced = false);
+/// Dozens of real clients and `nodes` real server cores: a storm of requests and failing links, a calm in
+/// which all must agree, and a departure after which nothing may remain. `traced` logs what everyone sees.
+Outcome simulate(quint64 seed, int nodes, bool traced = false);
 
 } // namespace muster::simulation

@@ -45,6 +45,9 @@ public:
     Instant stormEnd;
     bool isStormy() const { return m_now < stormEnd; }
 
+    /// Whether nodes may die, or be silent for long enough to be given up. Otherwise none may be missed.
+    bool losesNodes = false;
+
     void fail(const QString &what);
     const QString &failure() const { return m_failure; }
 
