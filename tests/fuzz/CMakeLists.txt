@@ -1,0 +1,22 @@
+option(MUSTER_FUZZ "Build muster-fuzz (needs Clang and libFuzzer; scripts/fuzz adds the sanitizers)" OFF)
+
+muster_library(muster_fuzz_targets
+    SOURCES AdminTarget.cpp ClientTarget.cpp CoreTarget.cpp Input.cpp StreamCheck.cpp WireTargets.cpp
+        ../../server/runtime/Dissect.cpp # Without the sockets that its library links.
+    PUBLIC muster_remote_protocol muster_simulation Qt6::Test)
+target_include_directories(muster_fuzz_targets PRIVATE ../client ../support ../../server/runtime)
+target_compile_definitions(muster_fuzz_targets PRIVATE SAMPLES_FILE="${PROJECT_SOURCE_DIR}/tests/common/packet-samples.txt")
+
+muster_test(FuzzTargetsTest muster_fuzz_targets)
+
+if(MUSTER_FUZZ)
+    if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        message(FATAL_ERROR "MUSTER_FUZZ needs Clang: install clang and libclang-rt-dev, and run scripts/fuzz")
+    endif()
+    foreach(library muster_common muster_rooms muster_core muster_client muster_narration
+            muster_remote_protocol muster_fuzz_targets)
+        target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+    muster_program(muster-fuzz SOURCES main.cpp LINK muster_fuzz_targets)
+    target_link_options(muster-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,158 @@
+#include "Input.h"
+#include "Narrator.h"
+#include "Packets.h"
+#include "Script.h"
+#include "Targets.h"
+
+#include <QAbstractItemModelTester>
+
+namespace muster::fuzz {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+enum Action : quint8 { Packet, Bytes, Cut, Wait, Call, CallFromHandler };
+constexpr int ActionCount = CallFromHandler + 1;
+
+void call(Client &client, const Step &step)
+{
+    const int number = step.argument / 8;
+    switch (step.argument % 8) {
+    case 0:
+        client.send(step.bytes.repeated(number));
+        break;
+    case 1:
+        client.setMemberProperty(u"key"_s, step.bytes);
+        break;
+    case 2:
+        client.leaveRoom();
+        break;
+    case 3:
+        return client.setWatch(WatchFlags::fromInt(number % 4));
+    case 4:
+        return client.dropLink(number * 100);
+    case 5:
+        return client.setAutoReconnect(number % 2 == 0);
+    case 6:
+        return client.disconnectFromServer();
+    default:
+        client.connectToServer(u"scripted"_s);
+    }
+}
+
+void checkRows(const auto &model)
+{
+    for (int row = 0; row < model.count(); ++row)
+        require(model.find(model.at(row).id) == model.at(row), "each row is found by its id");
+}
+
+/// A real Client and Narrator, with the input as their server and their game.
+class Run : public QObject
+{
+public:
+    Run()
+    {
+        connect(&m_client, &Client::sessionStarted, this,
+                [this] { require(!std::exchange(m_inSession, true), "a session ends before the next"); });
+        connect(&m_client, &Client::sessionEnded, this, &Run::sessionEnded);
+        connect(&m_client, &Client::roomEntered, this, [this] { m_inRoom = true; });
+        connect(&m_client, &Client::roomLeft, this,
+                [this] { require(std::exchange(m_inRoom, false), "only an entered room is left"); });
+        connect(&m_narrator, &Narrator::told, this, &Run::handle);
+        for (ListModel *model :
+             std::initializer_list<ListModel *>{m_client.roster(), m_client.rooms(), m_client.members()}) {
+            new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::Fatal, this);
+            connect(model, &ListModel::rowsAboutToBeRemoved, this, &Run::handle);
+        }
+        m_client.connectToServer(u"scripted"_s);
+    }
+
+    void perform(const Step &step)
+    {
+        switch (step.action % ActionCount) {
+        case Packet:
+            return m_script.sayBytes(step.asPacket());
+        case Bytes:
+            return m_script.sayBytes(step.bytes);
+        case Cut:
+            return m_script.cut();
+        case Wait:
+            return m_script.pass(step.asDuration());
+        case Call:
+            return call(m_client, step);
+        default:
+            m_fromHandler = step;
+        }
+    }
+
+    void check() const
+    {
+        checkRows(*m_client.roster());
+        checkRows(*m_client.rooms());
+        checkRows(*m_client.members());
+        require(m_inSession == (m_client.sessionId() != 0), "signals tell of each session");
+        require(m_inRoom == m_client.inRoom(), "signals tell of each room");
+    }
+
+    void finish()
+    {
+        m_fromHandler.reset();
+        m_client.disconnectFromServer();
+        require(!m_inSession && m_client.unconfirmedRequests() == 0, "leaving ends everything");
+    }
+
+private:
+    void handle()
+    {
+        if (const auto step = std::exchange(m_fromHandler, std::nullopt))
+            call(m_client, *step);
+    }
+
+    void sessionEnded(const Disconnection &why)
+    {
+        require(std::exchange(m_inSession, false) && !why.text.isEmpty(),
+                "a session ends once, with a reason");
+        require(!m_inRoom && m_client.members()->count() == 0 && m_client.properties().isEmpty()
+                    && m_client.roster()->count() == 0 && m_client.rooms()->count() == 0,
+                "nothing outlives its session");
+    }
+
+    test::Script m_script;
+    Client &m_client = m_script.client();
+    Narrator m_narrator{m_client};
+    std::optional<Step> m_fromHandler;
+    bool m_inSession = false;
+    bool m_inRoom = false;
+};
+
+void run(QByteArrayView input)
+{
+    Run run;
+    for (const Step &step : stepsOf(input)) {
+        run.perform(step);
+        run.check();
+    }
+    run.finish();
+}
+
+/// Each sample, heard in a room before and after a resume.
+QByteArrayList seeds()
+{
+    const wire::HelloAck grant = test::Script::grant();
+    const QByteArray room =
+        packetSteps(Packet, grant, wire::RoomState{RoomId{3}, 1, 4}, wire::MemberChanged{grant.sessionId},
+                    wire::MemberChanged{SessionId{9}, 1}, wire::RoomJoined{RoomId{3}, 2});
+    QByteArrayList seeds;
+    for (const QByteArray &packet : samplePackets()) {
+        seeds.append(step(Call, 1, "early") + room + step(Packet, 0, withoutSize(packet)) + step(Cut)
+                     + step(Wait, 20) + packetSteps(Packet, grant) + step(CallFromHandler, 2)
+                     + step(Bytes, 0, packet));
+    }
+    return seeds;
+}
+
+} // namespace
+
+const Target ClientSide{"client", run, seeds};
+
+} // namespace muster::fuzz
