@@ -20,7 +20,7 @@ using wire::RosterEntry;
 template <typename Row>
 Column<Row> nameColumn()
 {
-    return {.title = QObject::tr("Name"), .text = &Row::name};
+    return {.title = QObject::tr("Name"), .text = [](const Row &row) { return printable(row.name); }};
 }
 
 struct Measure {

@@ -184,7 +184,8 @@ void Narrator::followMembers()
 void Narrator::tellMemberChange(const MemberInfo &member, const MemberInfo &before)
 {
     const QString who = playerLabel(member.id, member.name);
-    if (member.away != before.away)
+    // Its own absence reaches a client only afterwards, in the replay.
+    if (member.away != before.away && member.id != m_client.sessionId())
         emit told(who + (member.away ? u" is away"_s : u" is back"_s), Topic::Room);
     if (member.host && !before.host)
         emit told(who + u" is now the host"_s, Topic::Room);

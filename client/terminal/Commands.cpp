@@ -40,7 +40,7 @@ Result<qint64> parseId(QString word)
 /// Takes the number of seats from the front of `words`, if it is there.
 Result<qint64> takeSeats(QStringList &words)
 {
-    if (words.isEmpty() || !words.first().front().isDigit())
+    if (words.isEmpty() || !std::ranges::all_of(words.first(), [](QChar each) { return each.isDigit(); }))
         return RoomOptions().seats;
     return parseCount(words.takeFirst(), 1, wire::MaxSeats);
 }

@@ -47,7 +47,7 @@ void ChatPanel::say()
 
 void ChatPanel::showSaid(quint64 from, const QString &text)
 {
-    m_said->addLine({.text = text, .speaker = shownName(from, m_client.members()->find(from).name)});
+    m_said->addLine({.text = text, .speaker = shownName(m_client, from)});
 }
 
 } // namespace muster::window

@@ -51,12 +51,12 @@ MemberFlags flagsOf(const MemberInfo &member)
         .setFlag(MemberFlag::Away, member.away);
 }
 
-QString occupantText(const MemberInfo &seat, quint64 self)
+QString occupantText(const MemberInfo &seat, const Client &client)
 {
     if (isFree(seat))
         return QObject::tr("Free seat");
-    const QString name = shownName(seat.id, seat.name);
-    return seat.id == self ? QObject::tr("%1 (you)").arg(name) : name;
+    const QString name = shownName(client, seat.id);
+    return seat.id == client.sessionId() ? QObject::tr("%1 (you)").arg(name) : name;
 }
 
 // In a column of its own, where no name can imitate it or push it out of sight.
@@ -126,7 +126,7 @@ ui::RowTable<MemberInfo> *makeSeatTable(const Client &client, QObject *parent)
          .text = [](const MemberInfo &seat) { return ui::seatText(quint16(seat.seat)); },
          .number = &MemberInfo::seat},
         {.title = QObject::tr("Player"),
-         .text = [&client](const MemberInfo &seat) { return occupantText(seat, client.sessionId()); },
+         .text = [&client](const MemberInfo &seat) { return occupantText(seat, client); },
          .tone =
              [&client](const MemberInfo &seat) {
                  return isFree(seat)                    ? Tone::Muted
@@ -145,9 +145,17 @@ ui::RowTable<MemberInfo> *makeSeatTable(const Client &client, QObject *parent)
     return table;
 }
 
-QString shownName(quint64 id, const QString &name)
+QString shownName(const Client &client, quint64 member)
 {
-    return name.isEmpty() ? u"#%1"_s.arg(id) : name;
+    const auto &members = *client.members();
+    const QString name = members.find(member).name;
+    if (name.isEmpty())
+        return u"#%1"_s.arg(member);
+    for (int row = 0; row < members.count(); ++row) {
+        if (members.at(row).id != member && members.at(row).name == name)
+            return u"%1 (#%2)"_s.arg(name, QString::number(member));
+    }
+    return name;
 }
 
 } // namespace muster::window

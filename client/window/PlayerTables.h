@@ -14,7 +14,7 @@ ui::RowTable<RoomInfo> *makeRoomTable(const Client &client, QObject *parent);
 /// The members of the client's room, and a row for each free seat, whose id is no member's.
 ui::RowTable<MemberInfo> *makeSeatTable(const Client &client, QObject *parent);
 
-/// The name, or `#7` for a player without one.
-QString shownName(quint64 id, const QString &name);
+/// A member's name: `#7` without one, and `Ann (#7)` if the room has two of that name.
+QString shownName(const Client &client, quint64 member);
 
 } // namespace muster::window

@@ -76,7 +76,7 @@ private slots:
             program.run(
                 "\xEF\xBB\xBF"
                 "create 1 name=\"Friday night\" latejoin\r\n\r\n  set map the moon\nsetmy hat red\nroom\n"
-                "ready\nstatus\ndrop\nsay still  here\nend\nrooms\nleave\nleave\nroster"),
+                "ready\nstatus\ndrop\nsay still  here\nend\nrooms\nleave\nleave\nroster\nquick 1v1"),
             0);
         QVERIFY(
             tells(program.output(),
@@ -84,7 +84,8 @@ private slots:
                    "seat 1: <b>%2</b> 아다 (#1), you, host", "\"hat\" = \"red\"", "Match 1 started",
                    "Connected, server", "Resumed session 1", "(#1): still  here", "Match 1 ended",
                    "1 public room", "You left the room", "Could not leave the room: you are not in a room",
-                   "1 online", "You left the server\n"}));
+                   "1 online", "You entered room", "You left the server\n"}));
+        QVERIFY(!program.output().contains("is away"));
         QTRY_COMPARE(server.status().sessions, 0);
     }
 
