@@ -34,7 +34,9 @@ void Observer::request()
 
 std::chrono::milliseconds Observer::suggestedPause(const admin::Status &status)
 {
-    return 100ms + (status.sessions + status.awaySessions) / 25 * 1ms;
+    // Repainting full tables costs the same however many rows are out of sight, and comparing rows does not.
+    const qint64 sessions = status.sessions + status.awaySessions;
+    return 100ms + qMin(sessions, qint64(200)) * 1ms + sessions / 25 * 1ms;
 }
 
 AdminFeed &Observer::feed()
