@@ -220,6 +220,7 @@ private slots:
 
         nodes.node(1).paused = false;
         table.host.send(Say{"back"});
+        table.host.inbox.takeAll<Ack>();
         QCOMPARE(table.host.inbox.types(), (typesOf<MemberLeft, Said>()));
         VirtualPeer &watcher = nodes[3].hello({.watch = WatchFlag::Rooms});
         nodes.wait(1s);
