@@ -108,7 +108,7 @@ quint64 Client::sessionId() const
 
 double Client::roundTripMs() const
 {
-    return m_engine->protocol().roundTrip().value_or(-1ms) / 1.0ms;
+    return double(m_engine->protocol().roundTrip().value_or(-1ms) / 1.0ms);
 }
 
 int Client::unconfirmedRequests() const

@@ -148,7 +148,7 @@ ui::RowTable<MemberInfo> *makeSeatTable(const Client &client, QObject *parent)
 QString shownName(const Client &client, quint64 member)
 {
     const auto &members = *client.members();
-    const QString name = members.find(member).name;
+    QString name = members.find(member).name;
     if (name.isEmpty())
         return u"#%1"_s.arg(member);
     for (int row = 0; row < members.count(); ++row) {

@@ -9,7 +9,7 @@ using namespace Qt::StringLiterals;
 QString describe(const Event &event)
 {
     const QString name = event.name.isEmpty() ? QString() : u' ' + inQuotes(event.name);
-    const QString who = u"session "_s + toString(event.session) + name;
+    QString who = u"session "_s + toString(event.session) + name;
     const QString detail = event.detail.isEmpty() ? QString() : u" (%1)"_s.arg(printable(event.detail));
     const QString why = nameOf(event.reason) + detail;
 

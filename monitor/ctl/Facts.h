@@ -21,6 +21,12 @@ inline QString stateOf(const admin::SessionRow &session)
     return names.value(int(session.state));
 }
 
+inline QString stateOf(const admin::NodeRow &node)
+{
+    static const QStringList names{"up", "silent", "lost"};
+    return names.value(int(node.state));
+}
+
 inline QString stateOf(const admin::RoomRow &room)
 {
     return room.flags.testFlag(RoomFlag::Playing) ? QStringLiteral("playing") : QStringLiteral("waiting");

@@ -34,6 +34,21 @@ QJsonObject toJson(const QList<admin::CloseCount> &closes)
     return counts;
 }
 
+QJsonValue toJson(const admin::ClusterStatus &cluster)
+{
+    QJsonArray nodes;
+    for (const admin::NodeRow &node : cluster.nodes) {
+        nodes.append(QJsonObject{{"id", node.id},
+                                 {"state", stateOf(node)},
+                                 {"sessions", node.sessions},
+                                 {"rooms", node.rooms},
+                                 {"silentMs", node.silentMs},
+                                 {"backlogBytes", node.backlog}});
+    }
+    return orNull(cluster.node != 0,
+                  QJsonObject{{"node", cluster.node}, {"hasBroker", cluster.hasBroker}, {"nodes", nodes}});
+}
+
 QJsonObject toJson(const admin::SessionRow &session, qint64 nowMs)
 {
     const Result<Endpoint> peer = Endpoint::parse(session.address);
@@ -98,7 +113,8 @@ QJsonDocument statusJson(const admin::Status &status)
                                      {"backlogBytes", status.backlog},
                                      {"totals", toJson(status.totals)},
                                      {"loop", toJson(status.loop)},
-                                     {"closes", toJson(status.closes)}});
+                                     {"closes", toJson(status.closes)},
+                                     {"cluster", toJson(status.cluster)}});
 }
 
 QJsonDocument sessionsJson(const admin::Update &update)

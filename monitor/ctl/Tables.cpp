@@ -71,12 +71,25 @@ QString accessText(RoomFlags flags)
            + (flags.testFlag(RoomFlag::LateJoin) ? u",late-join"_s : QString());
 }
 
+QList<QStringList> clusterRows(const admin::ClusterStatus &cluster)
+{
+    if (cluster.node == 0)
+        return {};
+    QList<QStringList> rows{{"broker", cluster.hasBroker ? "answers" : "does not answer"}};
+    for (const admin::NodeRow &node : cluster.nodes) {
+        rows.append({u"node "_s + number(node.id),
+                     u"%1, %2, %3"_s.arg(node.id == cluster.node ? u"this one"_s : stateOf(node),
+                                         counted(node.sessions, u"session"), counted(node.rooms, u"room"))});
+    }
+    return rows;
+}
+
 } // namespace
 
 QStringList statusTable(const admin::Status &status)
 {
     const admin::Totals &totals = status.totals;
-    return aligned({
+    const QList<QStringList> rows{
         {"state", stateText(status)},
         {"version", status.version},
         {"listening", status.listeners.isEmpty() ? None : status.listeners.join(u", ")},
@@ -90,7 +103,8 @@ QStringList statusTable(const admin::Status &status)
          u"%1 in, %2 out, %3 in backlogs"_s.arg(totals.bytesIn).arg(totals.bytesOut).arg(status.backlog)},
         {"loop", u"longest recent turn %1"_s.arg(millisecondsText(status.loop.longestUs))},
         {"closes", closesText(status.closes)},
-    });
+    };
+    return aligned(rows + clusterRows(status.cluster));
 }
 
 QStringList sessionsTable(const admin::Update &update)

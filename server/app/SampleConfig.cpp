@@ -15,7 +15,7 @@ QString comment(QString text)
 
 QString sampleValue(const Binding &binding)
 {
-    const QString value = binding.defaultText.isEmpty() ? binding.valueName : binding.defaultText;
+    QString value = binding.defaultText.isEmpty() ? binding.valueName : binding.defaultText;
     switch (binding.shape) {
     case Binding::Shape::Flag:
         return u"false"_s;

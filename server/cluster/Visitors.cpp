@@ -42,6 +42,9 @@ Refusal Visitors::admit(Origin &origin, const Knock &knock, const wire::RoomRequ
     std::copy_n(knock.address.begin(), qMin(knock.address.size(), std::ssize(guest.address)),
                 guest.address.begin());
     RoomManager &rooms = m_context.state.rooms;
+    // No match would start in the room that it found here.
+    if (rooms.isDraining() && std::holds_alternative<wire::QuickMatch>(request))
+        return ErrorCode::Unavailable;
     if (!knock.mayCreate && rooms.wouldCreateFor(guest, request))
         return ErrorCode::NotFound;
     const Refusal refusal = rooms.handle(guest, request, m_context.state.now);

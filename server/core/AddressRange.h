@@ -23,7 +23,7 @@ public:
     bool contains(const AddressRange &other) const;
     QString toString() const;
 
-    auto operator<=>(const AddressRange &) const = default;
+    auto operator<=>(const AddressRange &) const = default; // NOLINT(modernize-use-nullptr): it is mistaken.
 
 private:
     std::array<quint8, 16> m_first;

@@ -11,6 +11,16 @@ using namespace Qt::StringLiterals;
 using admin::Answer;
 using Outcome = Answer::Outcome;
 
+namespace {
+
+/// Said after a count of sessions, which in a cluster leaves out the other nodes'.
+QString scopeOf(const admin::Status &status)
+{
+    return status.cluster.node == 0 ? QString() : u" on this node"_s;
+}
+
+} // namespace
+
 Answer Commander::execute(const admin::Command &command)
 {
     Answer answer = std::visit([this](const auto &each) { return this->run(each); }, command);
@@ -51,6 +61,10 @@ Answer Commander::run(const admin::Stop & /*stop*/)
 
 Answer Commander::run(const admin::Kick &kick)
 {
+    for (const admin::NodeRow &node : m_server.status().cluster.nodes) {
+        if (node.id == cluster::nodeOf(kick.session) && node.state != admin::NodeRow::State::Up)
+            return {Outcome::Failed, u"Node %1, which has that session, is out of reach."_s.arg(node.id)};
+    }
     bool found = false;
     m_server.withHost([&](Host &host) { found = host.driver().operate().kick(kick.session); });
     return found ? Answer{Outcome::Done, u"Kicked session %1."_s.arg(toString(kick.session))}
@@ -66,7 +80,8 @@ Answer Commander::run(const admin::Ban &ban)
     if (!changed)
         return {Outcome::Failed, changed.problem()};
     const QString text = *changed ? u"Banned %1; %2 ended."_s : u"%1 was already banned; %2 ended."_s;
-    return {Outcome::Done, text.arg(range->toString(), counted(enforceBans({{*range, true}}), u"session"))};
+    return {Outcome::Done, text.arg(range->toString(), counted(enforceBans({{*range, true}}), u"session")
+                                                           + scopeOf(m_server.status()))};
 }
 
 Answer Commander::run(const admin::Unban &unban)
@@ -94,7 +109,8 @@ Answer Commander::run(const admin::Notice &notice)
         return {Outcome::Invalid, u"A notice is one line of 1 to %1 bytes."_s.arg(admin::MaxNoticeBytes)};
     qsizetype told = 0;
     m_server.withHost([&](Host &host) { told = host.driver().operate().notify(notice.text); });
-    return {Outcome::Done, u"Told %1: %2"_s.arg(counted(told, u"session"), inQuotes(notice.text))};
+    return {Outcome::Done, u"Told %1: %2"_s.arg(counted(told, u"session") + scopeOf(m_server.status()),
+                                                inQuotes(notice.text))};
 }
 
 Answer Commander::run(const admin::Drain &drain)

@@ -25,6 +25,7 @@ using cluster::NodeId;
 Q_LOGGING_CATEGORY(lcBroker, "muster.cluster", QtInfoMsg)
 
 constexpr qsizetype MaxQueuedBytes = 64 << 20;
+constexpr qint64 LeastMaxPayload = 256 << 10; ///< A full datagram and one more packet.
 constexpr int TimeoutMs = 2000;
 constexpr int RevivalMs = 500;
 
@@ -39,6 +40,8 @@ QByteArray subjectOf(NodeId node)
 
 QString describe(natsStatus status)
 {
+    if (status == NATS_MAX_PAYLOAD)
+        return u"the broker's max_payload must be 256KB or more"_s;
     // The detail starts with a place in the library's source.
     const QString detail =
         QString::fromUtf8(nats_GetLastError(nullptr)).section(u"): "_s, 1).remove(u": (null)"_s);
@@ -139,6 +142,8 @@ natsStatus NatsBus::connect()
     if (status == NATS_OK)
         status = natsConnection_Connect(&connection, options);
     m_connection.reset(connection);
+    if (status == NATS_OK && natsConnection_GetMaxPayload(connection) < LeastMaxPayload)
+        return NATS_MAX_PAYLOAD;
     for (const NodeId node : {Everyone, m_settings.node})
         status = status == NATS_OK ? subscribe(node) : status;
     return status;

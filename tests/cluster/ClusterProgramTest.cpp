@@ -89,12 +89,22 @@ private slots:
         QTRY_COMPARE(bob.heard, QByteArrayList{"e4"});
         QTRY_COMPARE(ann.heard, QByteArrayList{"e5"});
 
+        QVERIFY(ctl(one, {"status"}).out.contains(QRegularExpression("node 2 +up, 1 session")));
+        QVERIFY(ctl(one, {"--json", "status"}).out.contains("\"hasBroker\":true,\"node\":1"));
+        QVERIFY(ctl(one, {"notice", "hi"}).out.contains("1 session on this node"));
+
         QVERIFY(refusesToStart(joining(broker.url(), 2), 1, "Another server in this cluster is node 2"));
         two.terminate();
         QTRY_COMPARE(ann.roster()->count(), 1);
         QTRY_COMPARE(two.state(), QProcess::NotRunning);
         QCOMPARE(two.exitStatus(), QProcess::NormalExit);
         QCOMPARE(two.exitCode(), 0);
+    }
+
+    void aBrokerThatCannotCarryADatagramIsNamed()
+    {
+        const Broker broker({"--config", m_folder.save("small.conf", "max_payload: 64KB\n")});
+        QVERIFY(refusesToStart(joining(broker.url(), 1), 1, "max_payload"));
     }
 
     void aKilledAndAPausedNodeLeaveNoGhosts()
@@ -121,6 +131,9 @@ private slots:
         QTRY_COMPARE(memberLeft.size() + roomLeft.size(), 2);
         QCOMPARE(memberLeft[0][1].value<CloseReason>(), CloseReason::LinkLost);
         QCOMPARE(roomLeft[0][0].value<CloseReason>(), CloseReason::LinkLost);
+
+        QVERIFY(
+            ctl(steady, {"kick", QString::number(hostOnPaused.sessionId())}).err.contains("out of reach"));
 
         paused.sendSignal(SIGCONT);
         QTRY_COMPARE(host.roster()->count(), 3);

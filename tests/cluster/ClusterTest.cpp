@@ -126,6 +126,18 @@ private slots:
         QVERIFY(owners.size() > 1);
     }
 
+    void aQuickMatchPassesOverADrainingNode()
+    {
+        VirtualCluster nodes;
+        nodes[1].hello().send(QuickMatch{2, "duel"});
+        nodes.wait();
+        nodes[1].operate().drain();
+        VirtualPeer &peer = nodes[2].hello();
+        peer.send(QuickMatch{2, "duel"});
+        nodes.wait();
+        QCOMPARE(cluster::nodeOf(peer.take<RoomJoined>().room), 2);
+    }
+
     void aResumeWorksThroughAnyNode()
     {
         VirtualCluster nodes;

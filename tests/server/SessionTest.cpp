@@ -173,7 +173,7 @@ private slots:
         QTest::addColumn<QByteArray>("first");
         QTest::addColumn<QByteArray>("second");
         QTest::addColumn<qint64>("admitted");
-        const auto row = [](QByteArray first, QByteArray second, qint64 admitted) {
+        const auto row = [](const QByteArray &first, const QByteArray &second, qint64 admitted) {
             QTest::newRow(first + ' ' + second) << first << second << admitted;
         };
         row("192.0.2.1", "::ffff:192.0.2.1", 1);

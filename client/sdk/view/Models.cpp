@@ -14,7 +14,7 @@ QHash<int, QByteArray> namesOfRoles()
     QHash<int, QByteArray> names{{Qt::DisplayRole, "display"}};
     const QMetaEnum roles = QMetaEnum::fromType<Role>();
     for (int i = 0; i < roles.keyCount(); ++i) {
-        const QByteArray key = QByteArray(roles.key(i)).chopped(qstrlen("Role"));
+        const QByteArray key = QByteArray(roles.key(i)).chopped(qsizetype(qstrlen("Role")));
         names.insert(roles.value(i), key.first(1).toLower() + key.sliced(1));
     }
     return names;

@@ -48,8 +48,8 @@ QString wrongScheme(const Endpoint &listener)
 } // namespace
 
 Handshake::Handshake(qintptr descriptor, Endpoint listener, const TransportSettings &settings,
-                     QSslConfiguration tls)
-    : m_listener(std::move(listener)), m_settings(settings), m_tls(std::move(tls))
+                     const QSslConfiguration &tls)
+    : m_listener(std::move(listener)), m_settings(settings), m_tls(tls)
 {
     m_arrival.socket =
         m_listener.isEncrypted() ? std::make_unique<QSslSocket>() : std::make_unique<QTcpSocket>();

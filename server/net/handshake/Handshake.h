@@ -31,7 +31,7 @@ public:
     enum class Refusal { BadRequest = 400, Forbidden = 403, Timeout = 408, TooLarge = 431, Busy = 503 };
 
     Handshake(qintptr descriptor, Endpoint listener, const TransportSettings &settings,
-              QSslConfiguration tls);
+              const QSslConfiguration &tls);
     ~Handshake() override;
 
     const RemoteKey &remote() const { return m_arrival.remote; }

@@ -89,7 +89,7 @@ void Framing::afterReading()
     const qint64 partialFrame = m_socket.bytesAvailable(); // Qt takes a frame only once it is whole.
     const qint64 earned = 2 * (m_input.size() + partialFrame);
     m_socket.setReadBufferSize(partialFrame + std::clamp(earned, SmallestRead, LargestRead));
-    if (!m_overhead.spend(m_overheadRate, m_unexplained - partialFrame, Clock::now()))
+    if (!m_overhead.spend(m_overheadRate, double(m_unexplained - partialFrame), Clock::now()))
         refuse(QWebSocketProtocol::CloseCodePolicyViolated, u"Too many frames"_s);
 }
 
