@@ -5,7 +5,7 @@
 namespace muster {
 namespace {
 
-using Kind = admin::TraceEntry::Kind;
+using Line = admin::TraceEntry::Kind;
 
 constexpr std::size_t MaxRecords = 256;
 constexpr qsizetype MaxBytes = 256 * 1024;
@@ -15,14 +15,14 @@ constexpr qsizetype MaxBytes = 256 * 1024;
 void Tap::read(qsizetype bytes)
 {
     m_currentRead = end();
-    add({.kind = Kind::Read, .bytes = bytes});
+    add({.kind = Line::Read, .bytes = bytes});
 }
 
 void Tap::received(QByteArrayView packet)
 {
     if (Record *read = currentRead())
         ++read->packets;
-    add({.kind = Kind::Received, .packet = packet.toByteArray()});
+    add({.kind = Line::Received, .packet = packet.toByteArray()});
 }
 
 void Tap::leftWaiting(qsizetype bytes)
@@ -43,12 +43,12 @@ void Tap::sent(QByteArrayView packets)
     wire::PacketReader reader;
     reader.feed(packets);
     for (wire::Frame frame; reader.next(frame) == wire::PacketReader::Result::PacketReady;)
-        add({.kind = Kind::Sent, .packet = frame.bytes.toByteArray()});
+        add({.kind = Line::Sent, .packet = frame.bytes.toByteArray()});
 }
 
 void Tap::note(QString text)
 {
-    add({.kind = Kind::Note, .note = std::move(text)});
+    add({.kind = Line::Note, .note = std::move(text)});
 }
 
 void Tap::add(Record record)

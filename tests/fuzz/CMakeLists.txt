@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD OFF) # The targets' private names are alike.
+
 option(MUSTER_FUZZ "Build muster-fuzz (needs Clang and libFuzzer; scripts/fuzz adds the sanitizers)" OFF)
 
 muster_library(muster_fuzz_targets
