@@ -17,7 +17,7 @@ QString wayText(const TraceRow &row)
     return ways.value(int(row.entry.kind));
 }
 
-Tone toneOf(const TraceRow &row)
+Tone toneOfLine(const TraceRow &row)
 {
     static const QList<Tone> tones{Tone::Muted, Tone::Accent, Tone::Warning};
     return tones.value(int(row.entry.kind), Tone::Normal);
@@ -46,14 +46,14 @@ QList<Column<TraceRow>> traceColumns()
          .sample = u"00:00:00.000"_s,
          .text = [](const TraceRow &row) { return row.time.toString(Qt::ISODateWithMs); },
          .number = &TraceRow::id},
-        {.title = TraceTable::tr("Way"), .sample = u"socket"_s, .text = wayText, .tone = toneOf},
+        {.title = TraceTable::tr("Way"), .sample = u"socket"_s, .text = wayText, .tone = toneOfLine},
         {.title = TraceTable::tr("Packet"),
          .sample = u"PropertyChanged"_s,
          .text = [](const TraceRow &row) { return isPacket(row) ? row.entry.summary : QString(); },
-         .tone = toneOf},
+         .tone = toneOfLine},
         {.title = TraceTable::tr("Content"),
          .text = contentText,
-         .tone = [](const TraceRow &row) { return isPacket(row) ? Tone::Normal : toneOf(row); }},
+         .tone = [](const TraceRow &row) { return isPacket(row) ? Tone::Normal : toneOfLine(row); }},
         {.title = TraceTable::tr("Bytes"),
          .sample = u"00,000"_s,
          .kind = Column<TraceRow>::Quantity,
