@@ -45,9 +45,10 @@ private slots:
         QCOMPARE(run.exitCode, 0);
         QCOMPARE(run.lines().size(), 1);
         const QJsonValue status = run.json();
-        QCOMPARE(status.toObject().keys().join(u' '),
-                 "awaySessions backlogBytes bans closes connections drainLeftMs listeners loop matches "
-                 "maxSessions rooms sessions state totals uptimeMs version");
+        QCOMPARE(
+            status.toObject().keys().join(u' '),
+            "awaySessions backlogBytes bans closes cluster connections drainLeftMs listeners loop matches "
+            "maxSessions rooms sessions state totals uptimeMs version");
         QCOMPARE(status["state"], "running");
         QCOMPARE(status["listeners"], QJsonArray{server.url()});
         QCOMPARE(status["sessions"], 1);
