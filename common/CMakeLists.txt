@@ -1,5 +1,6 @@
 muster_library(muster_common
     SOURCES
+        include/muster/Rooms.h
         include/muster/Types.h
         admin/Admin.h
         admin/Event.cpp

@@ -1,3 +1,3 @@
-foreach(layer rooms core cluster net runtime admin metrics tickets app)
+foreach(layer rooms core cluster net runtime admin metrics tickets app sdk)
     add_subdirectory(${layer})
 endforeach()

@@ -14,6 +14,6 @@ function(muster_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 300)
 endfunction()
 
-foreach(part support common server client monitor bench simulation cluster ops admin transport fuzz)
+foreach(part support common server client library monitor bench simulation cluster ops admin transport fuzz)
     add_subdirectory(${part})
 endforeach()

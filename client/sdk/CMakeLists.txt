@@ -22,3 +22,4 @@ muster_library(muster_client
     PRIVATE muster_tls)
 muster_use_websockets(muster_client net/WebSocketStream.cpp)
 target_include_directories(muster_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+add_library(Muster::Client ALIAS muster_client)

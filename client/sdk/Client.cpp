@@ -2,21 +2,12 @@
 
 #include "Engine.h"
 #include "net/QtPlatform.h"
-#include "wire/RoomRequests.h"
+#include "wire/RoomValues.h"
 
 namespace muster {
-namespace {
 
 using namespace Qt::StringLiterals;
 using sdk::Settings;
-
-/// A number that does not fit stays one that the server refuses.
-quint16 seatCount(int seats)
-{
-    return quint16(std::clamp(seats, 0, wire::MaxSeats + 1));
-}
-
-} // namespace
 
 Client::Client(QObject *parent)
     : QObject(parent), m_engine(std::make_unique<sdk::Engine>(*this, std::make_unique<sdk::QtPlatform>(this)))
@@ -168,10 +159,7 @@ void Client::dropLink(int forMs)
 
 quint64 Client::createRoom(const RoomOptions &options)
 {
-    RoomFlags flags;
-    flags.setFlag(RoomFlag::Private, options.isPrivate).setFlag(RoomFlag::LateJoin, options.lateJoin);
-    return m_engine->submit(
-        wire::CreateRoom{seatCount(options.seats), flags, options.name, options.mode, options.password});
+    return m_engine->submit(wire::requestFor(options));
 }
 
 quint64 Client::createRoomFrom(const QVariantMap &options)
@@ -196,7 +184,7 @@ quint64 Client::joinRoomByCode(const QString &code, const QString &password, boo
 
 quint64 Client::quickMatch(int seats, const QString &mode)
 {
-    return m_engine->submit(wire::QuickMatch{seatCount(seats), mode});
+    return m_engine->submit(wire::QuickMatch{wire::seatCount(seats), mode});
 }
 
 quint64 Client::leaveRoom()

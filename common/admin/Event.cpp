@@ -26,6 +26,7 @@ QString describe(const Event &event)
         return u"connection from %1 refused: %2"_s.arg(event.address, why);
     case Event::Kind::Command:
     case Event::Kind::Cluster:
+    case Event::Kind::RoomFailed:
         return printable(event.detail);
     }
     return who;

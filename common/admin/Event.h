@@ -9,13 +9,14 @@ namespace muster::admin {
 /// Something that happened to a connection or a session: a line in the server's log and in the monitor.
 struct Event {
     enum class Kind : quint8 {
-        Joined,  ///< A connection got its Welcome and a session.
-        Away,    ///< The link ended; the session waits for a resume.
-        Resumed, ///< A session has a new link.
-        Left,    ///< The session ended.
-        Refused, ///< A connection ended without ever having a session.
-        Command, ///< An operator did what `detail` says.
-        Cluster, ///< `detail` tells of another node or the broker.
+        Joined,     ///< A connection got its Welcome and a session.
+        Away,       ///< The link ended; the session waits for a resume.
+        Resumed,    ///< A session has a new link.
+        Left,       ///< The session ended.
+        Refused,    ///< A connection ended without ever having a session.
+        Command,    ///< An operator did what `detail` says.
+        Cluster,    ///< `detail` tells of another node or the broker.
+        RoomFailed, ///< `detail` tells which room's logic threw, and what.
     };
 
     Kind kind{};

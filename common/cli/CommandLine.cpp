@@ -35,23 +35,35 @@ void CommandLine::parseOrExit(int &argc, char **argv, qsizetype maxPositionals)
 {
     // Lives only to decode the arguments and to name the program in the help.
     const QCoreApplication application(argc, argv);
-    if (!parse(QCoreApplication::arguments()))
-        exitWithUsageError(errorText());
+    if (const auto failure = parseArguments(*this, QCoreApplication::arguments(), maxPositionals))
+        exitWithUsageError(failure->text);
     if (isSet(u"help"_s))
         showHelp();
     if (isSet(u"version"_s))
         showVersion();
-    if (positionalArguments().size() > maxPositionals)
-        exitWithUsageError(
-            u"Unexpected argument %1."_s.arg(inQuotes(positionalArguments().at(maxPositionals))));
 }
 
 void CommandLine::exitWithUsageError(const QString &problem)
 {
-    static const QRegularExpression loginInUrl(uR"(://\S*@)"_s);
-    printProblem(QString(problem).replace(loginInUrl, u"://***@"_s));
+    printProblem(withoutLogins(problem));
     writeLine(stderr, u"Try '%1 --help'."_s.arg(QCoreApplication::applicationName()));
     std::exit(ExitUsage);
+}
+
+std::optional<Failure> parseArguments(QCommandLineParser &parser, const QStringList &arguments,
+                                      qsizetype maxPositionals)
+{
+    if (!parser.parse(arguments))
+        return Failure{parser.errorText()};
+    if (const QStringList words = parser.positionalArguments(); words.size() > maxPositionals)
+        return Failure{u"Unexpected argument %1."_s.arg(inQuotes(words.at(maxPositionals)))};
+    return std::nullopt;
+}
+
+QString withoutLogins(QString text)
+{
+    static const QRegularExpression loginInUrl(uR"(://\S*@)"_s);
+    return text.replace(loginInUrl, u"://***@"_s);
 }
 
 void printLine(const QString &line)

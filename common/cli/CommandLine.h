@@ -32,6 +32,13 @@ public:
     }
 };
 
+/// `arguments` start with the program's name.
+std::optional<Failure> parseArguments(QCommandLineParser &parser, const QStringList &arguments,
+                                      qsizetype maxPositionals = 0);
+
+/// Hides the user and password of any URL in `text`.
+QString withoutLogins(QString text);
+
 /// Writes one line to standard output and flushes it. Pass users' text through printable() first.
 void printLine(const QString &line);
 

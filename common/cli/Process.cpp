@@ -24,18 +24,27 @@ bool hasDisplay()
 #endif
 }
 
-qint64 raiseDescriptorLimit()
+qint64 descriptorLimit()
 {
     constexpr qint64 Plenty = std::numeric_limits<int>::max();
 #ifdef Q_OS_UNIX
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
-    const rlimit raised{limit.rlim_max, limit.rlim_max};
-    return qint64(
-        std::min<rlim_t>(setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur, Plenty));
+    return qint64(std::min<rlim_t>(limit.rlim_cur, Plenty));
 #else
     return Plenty;
 #endif
+}
+
+qint64 raiseDescriptorLimit()
+{
+#ifdef Q_OS_UNIX
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+#endif
+    return descriptorLimit();
 }
 
 void tolerateClosedStreams()

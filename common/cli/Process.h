@@ -7,7 +7,10 @@ namespace muster::cli {
 /// Whether a window can be opened. QApplication aborts where none can.
 bool hasDisplay();
 
-/// Raises the limit on open descriptors as far as this user may, and returns it.
+/// How many descriptors may be open at once.
+qint64 descriptorLimit();
+
+/// Raises that limit as far as this user may, and returns it.
 qint64 raiseDescriptorLimit();
 
 /// Makes it harmless that a standard stream was closed at the start, or loses its reader later. Call it

@@ -11,6 +11,7 @@ namespace muster::wire {
 inline constexpr quint16 MaxSeats = 64;
 inline constexpr qsizetype MaxSpectators = 64;
 inline constexpr qsizetype MaxLabelBytes = 64; ///< A room's name, mode or password, or a property's key.
+inline constexpr qsizetype MaxPayloadBytes = MaxPacketSize - HeaderSize - sizeof(SessionId) - sizeof(quint16);
 inline constexpr qsizetype MaxChatBytes = 1024;
 inline constexpr qsizetype MaxRoomPropertyBytes = 8192;
 inline constexpr qsizetype MaxMemberPropertyBytes = 1024;

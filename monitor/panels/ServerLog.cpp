@@ -23,6 +23,8 @@ ui::Tone toneOfEvent(const Event &event)
     case Event::Kind::Command:
     case Event::Kind::Cluster:
         return ui::Tone::Accent;
+    case Event::Kind::RoomFailed:
+        return ui::Tone::Bad;
     case Event::Kind::Left:
     case Event::Kind::Refused:
         return toneOf(event.reason);

@@ -1,6 +1,6 @@
 #include "AdminConnection.h"
 
-#include "Server.h"
+#include "ServerThread.h"
 
 namespace muster {
 namespace {
@@ -12,7 +12,7 @@ constexpr qint64 MaxUnsent = 64 * 1024;
 
 } // namespace
 
-AdminConnection::AdminConnection(Server &server, std::unique_ptr<remote::Channel> channel,
+AdminConnection::AdminConnection(ServerThread &server, std::unique_ptr<remote::Channel> channel,
                                  std::optional<QByteArray> token, const AdminTimeouts &timeouts,
                                  QObject *parent)
     : QObject(parent), m_server(server), m_observer(server), m_channel(std::move(channel)),

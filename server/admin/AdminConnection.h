@@ -15,8 +15,8 @@ class AdminConnection : public QObject
     Q_OBJECT
 
 public:
-    AdminConnection(Server &server, std::unique_ptr<remote::Channel> channel, std::optional<QByteArray> token,
-                    const AdminTimeouts &timeouts, QObject *parent);
+    AdminConnection(ServerThread &server, std::unique_ptr<remote::Channel> channel,
+                    std::optional<QByteArray> token, const AdminTimeouts &timeouts, QObject *parent);
 
     /// Closes, and tells the client why as far as it still reads.
     void refuse(const QString &why);
@@ -42,7 +42,7 @@ private:
     void noteProgress();
     void end();
 
-    Server &m_server;
+    ServerThread &m_server;
     Observer m_observer;
     std::unique_ptr<remote::Channel> m_channel;
     remote::ServerEnd m_end;

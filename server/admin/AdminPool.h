@@ -14,7 +14,7 @@ namespace remote {
 class Channel;
 }
 class AdminConnection;
-class Server;
+class ServerThread;
 
 Q_DECLARE_LOGGING_CATEGORY(lcAdmin)
 
@@ -28,7 +28,7 @@ public:
     static constexpr qsizetype MaxWaiting = 16;
     static constexpr qsizetype MaxAttached = 16;
 
-    AdminPool(Server &server, const AdminTimeouts &timeouts) : m_server(server), m_timeouts(timeouts) {}
+    AdminPool(ServerThread &server, const AdminTimeouts &timeouts) : m_server(server), m_timeouts(timeouts) {}
 
     /// Without a token, whoever is added may attach. A different one ends the connections there are.
     void setToken(const QByteArray &token);
@@ -42,7 +42,7 @@ private:
     void attach(AdminConnection *connection);
     void logRefusal(const QString &peer, const QString &why);
 
-    Server &m_server;
+    ServerThread &m_server;
     std::optional<QByteArray> m_token;
     AdminTimeouts m_timeouts;
     QList<AdminConnection *> m_waiting; ///< Oldest first.

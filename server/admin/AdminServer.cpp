@@ -3,7 +3,7 @@
 #include "Channel.h"
 #include "LocalSocket.h"
 #include "NetworkListener.h"
-#include "Server.h"
+#include "ServerThread.h"
 
 #include <QLocalServer>
 #include <QLocalSocket>
@@ -18,10 +18,11 @@ qint64 AdminSettings::descriptors() const
     return (listen ? 2 : 1) * (AdminPool::MaxWaiting + AdminPool::MaxAttached + ListenerAndNewcomer);
 }
 
-AdminServer::AdminServer(Server &server, const AdminSettings &settings)
+AdminServer::AdminServer(ServerThread &server, const AdminSettings &settings)
     : m_localPool(server, settings.timeouts)
 {
-    connect(&server, &Server::listening, this, [this, &server] { listenLocally(server.status().port); });
+    connect(&server, &ServerThread::listening, this,
+            [this, &server] { listenLocally(server.status().port); });
     if (settings.listen)
         m_network = std::make_unique<NetworkListener>(server, *settings.listen, settings);
 }

@@ -15,7 +15,7 @@ class AdminServer : public QObject
     Q_OBJECT
 
 public:
-    AdminServer(Server &server, const AdminSettings &settings);
+    AdminServer(ServerThread &server, const AdminSettings &settings);
     ~AdminServer() override;
 
     /// Opens AdminSettings::listen and returns its URL, which is empty without one.

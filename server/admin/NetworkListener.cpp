@@ -10,7 +10,7 @@ namespace muster {
 
 using namespace Qt::StringLiterals;
 
-NetworkListener::NetworkListener(Server &server, Endpoint endpoint, const AdminSettings &settings)
+NetworkListener::NetworkListener(ServerThread &server, Endpoint endpoint, const AdminSettings &settings)
     : m_endpoint(std::move(endpoint)), m_settings(settings), m_pool(server, settings.timeouts)
 {
 }

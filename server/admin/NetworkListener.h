@@ -11,7 +11,7 @@ namespace muster {
 class NetworkListener
 {
 public:
-    NetworkListener(Server &server, Endpoint endpoint, const AdminSettings &settings);
+    NetworkListener(ServerThread &server, Endpoint endpoint, const AdminSettings &settings);
 
     /// Returns where it really listens.
     Result<Endpoint> open();

@@ -6,11 +6,12 @@ muster_library(muster_server_app
         Exposure.cpp
         Log.cpp
         Options.cpp
+        Program.cpp
         SampleConfig.cpp
         Service.cpp
         Settings.cpp
         TicketFiles.cpp
-    PUBLIC muster_admin_server muster_cli muster_metrics muster_server
+    PUBLIC muster_admin_server muster_cli muster_metrics muster_runtime
     PRIVATE muster_tickets)
 muster_optional(muster_server_app CONFIG
     FEATURE "configuration files" PACKAGE libtomlplusplus-dev PKG_CONFIG tomlplusplus)

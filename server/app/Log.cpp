@@ -98,12 +98,10 @@ void handleMessage(QtMsgType type, const QMessageLogContext &context, const QStr
 
 } // namespace
 
-Log::Log(bool quiet)
+Log::Log()
 {
     qSetMessagePattern(
         "%{time yyyy-MM-ddTHH:mm:ss.zzz} %{type} %{if-category}%{category}: %{endif}%{message}");
-    if (quiet)
-        QLoggingCategory::setFilterRules("muster.session.info=false");
     qInstallMessageHandler(handleMessage);
 }
 

@@ -11,7 +11,7 @@ Q_DECLARE_LOGGING_CATEGORY(lcServer)
 class Log
 {
 public:
-    explicit Log(bool quiet);
+    Log();
 
     /// Waits a second at most for the last lines to be taken.
     ~Log();

@@ -13,12 +13,10 @@ namespace muster {
 namespace {
 
 using namespace Qt::StringLiterals;
-using cli::CommandLine;
 
-void declare(CommandLine &commandLine, const QList<Setting> &settings)
+void declare(QCommandLineParser &commandLine, const QList<Setting> &settings)
 {
     commandLine.addOption({u"config"_s, u"Read settings from this TOML file. Options win."_s, u"FILE"_s});
-    commandLine.addOption({u"print-config"_s, u"Show a sample of that file."_s});
     for (const Setting &setting : settings) {
         QString help = setting.help;
         if (setting.value.shape == Binding::Shape::List)
@@ -29,15 +27,7 @@ void declare(CommandLine &commandLine, const QList<Setting> &settings)
     }
 }
 
-void storeFiles(const CommandLine &commandLine, const QList<Setting> &settings)
-{
-    for (const QString &path : commandLine.values(u"config"_s)) {
-        if (const std::optional<Failure> failure = readConfigFile(path, settings))
-            CommandLine::exitWithUsageError(failure->text);
-    }
-}
-
-void storeOptions(const CommandLine &commandLine, const QList<Setting> &settings)
+std::optional<Failure> storeOptions(const QCommandLineParser &commandLine, const QList<Setting> &settings)
 {
     for (const Setting &setting : settings) {
         if (!commandLine.isSet(setting.name))
@@ -45,12 +35,13 @@ void storeOptions(const CommandLine &commandLine, const QList<Setting> &settings
         const bool isFlag = setting.value.shape == Binding::Shape::Flag;
         const QStringList texts = isFlag ? QStringList{u"true"_s} : commandLine.values(setting.name);
         if (const std::optional<Failure> failure = setting.value.store(texts))
-            CommandLine::exitWithUsageError(u"--%1: %2"_s.arg(setting.name, failure->text));
+            return Failure{u"--%1: %2"_s.arg(setting.name, failure->text)};
     }
+    return std::nullopt;
 }
 
 /// An option also wins over the keys that say the same thing another way.
-void forgetRivals(const CommandLine &commandLine, Options &fromFile)
+void forgetRivals(const QCommandLineParser &commandLine, Options &fromFile)
 {
     if (commandLine.isSet(u"host"_s) || commandLine.isSet(u"port"_s))
         fromFile.listen.clear();
@@ -60,45 +51,72 @@ void forgetRivals(const CommandLine &commandLine, Options &fromFile)
         fromFile.ticketSecretFile.clear();
 }
 
-void checkCombinations(const Options &options)
+std::optional<Failure> checkCombinations(const Options &options)
 {
     if (!options.ticketSecretFile.isEmpty() && !options.ticketKeyFile.isEmpty())
-        CommandLine::exitWithUsageError(u"Give ticket-secret-file or ticket-key-file, not both."_s);
+        return Failure{u"Give ticket-secret-file or ticket-key-file, not both."_s};
     if (options.admin.listen && options.admin.tokenFile.isEmpty())
-        CommandLine::exitWithUsageError(u"admin-listen needs admin-token-file."_s);
+        return Failure{u"admin-listen needs admin-token-file."_s};
     const bool encrypts = std::ranges::any_of(options.listen, &Endpoint::isEncrypted)
                           || (options.admin.listen && options.admin.listen->isEncrypted());
     if (!encrypts && !options.server.transport.certificateFile.isEmpty())
-        CommandLine::exitWithUsageError(
-            u"tls-cert is given, but nothing would be encrypted: host and port are plain TCP, so listen at a tls:// or wss:// URL."_s);
+        return Failure{
+            u"tls-cert is given, but nothing would be encrypted: host and port are plain TCP, so listen at a tls:// or wss:// URL."_s};
     const ClusterSettings &cluster = options.server.cluster;
     if (cluster.brokers.isEmpty() != (cluster.node == 0))
-        CommandLine::exitWithUsageError(u"nats and node need each other."_s);
+        return Failure{u"nats and node need each other."_s};
     if (cluster.certificateFile.isEmpty() != cluster.keyFile.isEmpty())
-        CommandLine::exitWithUsageError(u"nats-cert and nats-key need each other."_s);
+        return Failure{u"nats-cert and nats-key need each other."_s};
+    return std::nullopt;
+}
+
+/// `settings` write into `options`.
+std::optional<Failure> interpret(const QCommandLineParser &commandLine, const QList<Setting> &settings,
+                                 Options &options)
+{
+    for (const QString &path : commandLine.values(u"config"_s)) {
+        if (std::optional<Failure> failure = readConfigFile(path, settings))
+            return failure;
+    }
+    forgetRivals(commandLine, options);
+    if (std::optional<Failure> failure = storeOptions(commandLine, settings))
+        return failure;
+    options.server.listen = options.listen.isEmpty() ? QList{options.address} : options.listen;
+    options.admin.certificateFile = options.server.transport.certificateFile;
+    options.admin.keyFile = options.server.transport.keyFile;
+    return checkCombinations(options);
 }
 
 } // namespace
 
-Options readOptions(int &argc, char **argv)
+Options readOptions(const QString &program, int &argc, char **argv)
 {
     Options options;
     const QList<Setting> settings = settingsFor(options);
-    CommandLine commandLine(u"muster-server"_s, u"A game session and lobby server."_s);
+    cli::CommandLine commandLine(program, u"A game session and lobby server."_s);
+    commandLine.addOption({u"print-config"_s, u"Show a sample file for --config."_s});
     declare(commandLine, settings);
     commandLine.parseOrExit(argc, argv);
     if (commandLine.isSet(u"print-config"_s)) {
         cli::printLine(sampleConfig(settings));
         std::exit(EXIT_SUCCESS);
     }
+    if (const std::optional<Failure> failure = interpret(commandLine, settings, options))
+        cli::CommandLine::exitWithUsageError(failure->text);
+    return options;
+}
 
-    storeFiles(commandLine, settings);
-    forgetRivals(commandLine, options);
-    storeOptions(commandLine, settings);
-    checkCombinations(options);
-    options.server.listen = options.listen.isEmpty() ? QList{options.address} : options.listen;
-    options.admin.certificateFile = options.server.transport.certificateFile;
-    options.admin.keyFile = options.server.transport.keyFile;
+Result<Options> parseOptions(const QStringList &arguments)
+{
+    Options options;
+    const QList<Setting> settings = settingsFor(options);
+    QCommandLineParser commandLine;
+    declare(commandLine, settings);
+    std::optional<Failure> failure = cli::parseArguments(commandLine, QStringList{u"program"_s} + arguments);
+    if (!failure)
+        failure = interpret(commandLine, settings, options);
+    if (failure)
+        return Failure{cli::withoutLogins(failure->text)};
     return options;
 }
 

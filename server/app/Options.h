@@ -6,7 +6,10 @@ namespace muster {
 
 /// Reads the command line and the file that it names; or prints the help, the version, a sample file or what
 /// is wrong, and exits.
-Options readOptions(int &argc, char **argv);
+Options readOptions(const QString &program, int &argc, char **argv);
+
+/// The same for a server inside another program: it prints nothing, and never exits.
+Result<Options> parseOptions(const QStringList &arguments);
 
 /// Lowers the limits to what `descriptors` open files allow, so that accepting never fails for lack of one.
 void fitToDescriptors(Options &options, qint64 descriptors);

@@ -2,19 +2,53 @@
 
 #include "Exposure.h"
 #include "Log.h"
-#include "cli/CommandLine.h"
-
-#include <utility>
+#include "Options.h"
+#include "TicketFiles.h"
+#include "cli/Process.h"
 
 namespace muster {
+namespace {
 
 using namespace Qt::StringLiterals;
 
+void claimDescriptors(Options &options)
+{
+    const Limits &limits = options.server.limits;
+    const qint64 wanted = limits.maxSessions;
+    const qint64 descriptors = cli::descriptorLimit();
+    fitToDescriptors(options, descriptors);
+    if (limits.maxSessions < wanted) {
+        qCWarning(lcServer,
+                  "max-sessions is lowered from %lld to %lld: the limit on open files is %lld (ulimit -Hn)",
+                  wanted, limits.maxSessions, descriptors);
+    }
+}
+
+} // namespace
+
+Result<std::unique_ptr<Service>> Service::open(Options options)
+{
+    const Result<TicketCheck> checkTicket = loadTicketCheck(options);
+    if (!checkTicket)
+        return Failure{checkTicket.problem()};
+    options.server.checkTicket = *checkTicket;
+    claimDescriptors(options);
+
+    std::unique_ptr<Service> service(new Service(options));
+    if (const std::optional<Failure> failure = service->openOperatorPorts(options))
+        return *failure;
+    return service;
+}
+
 Service::Service(const Options &options)
-    : m_options(options), m_server(options.server), m_admin(m_server, options.admin),
+    : m_server(options.server), m_admin(m_server, options.admin),
       m_metrics([this] { return m_server.status(); })
 {
-    connect(&m_server, &Server::listening, this, &Service::announce);
+    const auto warn = [settings = options.server](const QStringList &urls) {
+        if (const QString warning = exposureWarning(urls, settings); !warning.isEmpty())
+            qCWarning(lcServer).noquote() << warning;
+    };
+    connect(&m_server, &ServerThread::listening, this, warn, Qt::SingleShotConnection);
 }
 
 // Players get their Goodbye first, because the metrics port takes a second or two to close.
@@ -23,7 +57,7 @@ Service::~Service()
     m_server.stop();
 }
 
-std::optional<Failure> Service::openOperatorPorts()
+std::optional<Failure> Service::openOperatorPorts(const Options &options)
 {
     const Result<QString> adminUrl = m_admin.start();
     if (!adminUrl)
@@ -31,9 +65,9 @@ std::optional<Failure> Service::openOperatorPorts()
     if (!adminUrl->isEmpty())
         m_operatorLines.append(u"admin on "_s + *adminUrl);
 
-    if (!m_options.metricsPort)
+    if (!options.metricsPort)
         return std::nullopt;
-    const Result<QString> metricsUrl = m_metrics.open({m_options.metricsHost, *m_options.metricsPort});
+    const Result<QString> metricsUrl = m_metrics.open({options.metricsHost, *options.metricsPort});
     if (!metricsUrl)
         return Failure{metricsUrl.problem()};
     m_operatorLines.append(u"metrics on "_s + *metricsUrl);
@@ -47,18 +81,6 @@ void Service::reload()
         qCWarning(lcServer).noquote() << "not reloaded, so it stays as it was:" << failure.text;
     if (failures.isEmpty())
         qCInfo(lcServer, "reloaded");
-}
-
-void Service::announce(const QStringList &urls)
-{
-    for (const QString &url : urls)
-        cli::printLine(u"listening on "_s + url);
-    if (std::exchange(m_hasAnnounced, true))
-        return;
-    for (const QString &line : std::as_const(m_operatorLines))
-        cli::printLine(line);
-    if (const QString warning = exposureWarning(urls, m_options.server); !warning.isEmpty())
-        qCWarning(lcServer).noquote() << warning;
 }
 
 } // namespace muster

@@ -2,7 +2,7 @@
 
 #include "AdminServer.h"
 #include "MetricsEndpoint.h"
-#include "Server.h"
+#include "ServerThread.h"
 #include "Settings.h"
 
 namespace muster {
@@ -13,26 +13,27 @@ class Service : public QObject
     Q_OBJECT
 
 public:
-    explicit Service(const Options &options);
+    /// Reads the ticket key, fits the limits to the process, and opens the admin and metrics ports. The
+    /// server is yet to be started.
+    static Result<std::unique_ptr<Service>> open(Options options);
     ~Service() override;
-
-    /// Opens the admin and metrics ports that the options ask for. Call it before starting the server.
-    std::optional<Failure> openOperatorPorts();
 
     /// Reads again the files that may change while it runs. One that fails is logged, and stays as it was.
     void reload();
 
-    Server &server() { return m_server; }
+    ServerThread &server() { return m_server; }
+
+    /// `admin on URL` and `metrics on URL`, for those that are open.
+    const QStringList &operatorLines() const { return m_operatorLines; }
 
 private:
-    void announce(const QStringList &urls);
+    explicit Service(const Options &options);
+    std::optional<Failure> openOperatorPorts(const Options &options);
 
-    Options m_options;
-    Server m_server;
+    ServerThread m_server;
     AdminServer m_admin;
     metrics::MetricsEndpoint m_metrics;
     QStringList m_operatorLines;
-    bool m_hasAnnounced = false;
 };
 
 } // namespace muster

@@ -76,7 +76,7 @@ QList<Setting> operating(Options &options)
          "How long a drain waits for matches to end."},
         {"headless", flag(options.headless), "Open no monitor window. Implied without a display."},
         {"portable", flag(options.server.portable), "Use Qt's own event loop and sockets in place of epoll."},
-        {"quiet", flag(options.quiet), "Log no joins and leaves."},
+        {"quiet", flag(options.server.quiet), "Log no joins and leaves."},
     };
 }
 

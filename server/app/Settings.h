@@ -17,7 +17,6 @@ struct Options {
     QString metricsHost = Endpoint().host;
     std::optional<quint16> metricsPort;
     bool headless = false;
-    bool quiet = false;
 };
 
 /// One setting, declared once: its option and key, its validation, where it goes, and its help.

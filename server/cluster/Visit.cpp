@@ -85,7 +85,7 @@ void Visit::take(const Request &request)
                 return search();
             }
         }
-        refuse(request, rooms.handle(m_guest, typed, m_context.state.now));
+        refuse(request, rooms.handle(m_guest, typed));
     });
 }
 
@@ -234,7 +234,7 @@ bool Visit::knock(NodeId node)
     if (node == m_context.peers.self()) {
         RoomManager &rooms = m_context.state.rooms;
         return (m_search.mayCreate || !rooms.wouldCreateFor(m_guest, m_search.request))
-               && endsSearch(rooms.handle(m_guest, m_search.request, m_context.state.now));
+               && endsSearch(rooms.handle(m_guest, m_search.request));
     }
     if (!m_context.peers.isResponsive(node))
         return endsSearch(ErrorCode::Unavailable);

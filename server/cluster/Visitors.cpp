@@ -30,8 +30,7 @@ void Visitors::handle(NodeId from, wire::PacketType type, const wire::RoomReques
         origin.header);
     const Knock *knock = std::get_if<Knock>(&origin.header);
     const Refusal refusal =
-        knock ? admit(origin, *knock, request)
-              : m_context.state.rooms.handle({.id = asker.session}, request, m_context.state.now);
+        knock ? admit(origin, *knock, request) : m_context.state.rooms.handle({.id = asker.session}, request);
     if (refusal)
         m_context.peers.send(from, Refused{asker.session, type, *refusal, asker.count});
 }
@@ -47,7 +46,7 @@ Refusal Visitors::admit(Origin &origin, const Knock &knock, const wire::RoomRequ
         return ErrorCode::Unavailable;
     if (!knock.mayCreate && rooms.wouldCreateFor(guest, request))
         return ErrorCode::NotFound;
-    const Refusal refusal = rooms.handle(guest, request, m_context.state.now);
+    const Refusal refusal = rooms.handle(guest, request);
     if (!refusal)
         origin.members.insert(guest.id);
     return refusal;

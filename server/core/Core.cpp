@@ -40,6 +40,7 @@ void Core::endTurn(Instant now)
         attend(*connection);
     while (Session *session = m_state.sessions.expired(now))
         m_lifecycle.end(*session, CloseReason::LinkLost, u"It did not resume in time"_s);
+    m_state.rooms.tick();
     m_lifecycle.endSlowReaders();
     m_state.lists.publish(now);
     m_state.connections.writeAll([this](ClientConnection &connection) {
@@ -54,7 +55,8 @@ Instant Core::nextDeadline() const
     if (m_state.connections.hasWrites() || m_state.delivery.hasOverflow())
         return m_state.now;
     return std::min({m_state.connections.nextDeadline(), m_state.sessions.nextExpiry(),
-                     m_state.lists.nextDeadline(), m_state.neighbours->nextDeadline()});
+                     m_state.rooms.nextTick(), m_state.lists.nextDeadline(),
+                     m_state.neighbours->nextDeadline()});
 }
 
 Operator Core::operate(Instant now)

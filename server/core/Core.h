@@ -18,6 +18,8 @@ public:
     {
     }
 
+    void setModes(RoomModes modes) { m_state.rooms.setModes(std::move(modes)); }
+
     ClientConnection &open(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
 
     /// For a link that has had its Welcome from another node.

@@ -48,7 +48,9 @@ struct CoreState {
     SessionManager sessions;
     Lists lists;
     Delivery delivery{limits, sessions, lists, neighbours};
-    RoomManager rooms{delivery, [this] { return random(); }};
+    RoomManager rooms{
+        delivery, now, [this] { return random(); },
+        [this](const QString &text) { report({.kind = admin::Event::Kind::RoomFailed, .detail = text}); }};
 };
 
 } // namespace muster

@@ -94,7 +94,7 @@ void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
     const wire::Dispatch outcome = wire::dispatch<wire::RoomRequest>(frame, [&](const auto &request) {
         if (m_state.neighbours->takeRequest(session, frame, count))
             return;
-        if (const Refusal refusal = m_state.rooms.handle(session, request, m_state.now))
+        if (const Refusal refusal = m_state.rooms.handle(session, request))
             m_state.delivery.refuse(session, frame.type, *refusal, count);
     });
     if (outcome != wire::Dispatch::Handled)

@@ -1,3 +1,13 @@
 muster_library(muster_rooms
-    SOURCES GuessLimiter.cpp Properties.cpp Room.cpp RoomCode.cpp RoomManager.cpp
+    SOURCES
+        include/muster/RoomLogic.h
+        GuessLimiter.cpp
+        Infos.cpp
+        Properties.cpp
+        Referee.cpp
+        Room.cpp
+        RoomCode.cpp
+        RoomLogic.cpp
+        RoomManager.cpp
     PUBLIC muster_common)
+target_include_directories(muster_rooms PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -1,5 +1,6 @@
 #include "Room.h"
 
+#include "Infos.h"
 #include "util/Text.h"
 
 #include <algorithm>
@@ -10,6 +11,10 @@ Room::Room(RoomContext &context, RoomId id, QString code, wire::CreateRoom setup
     : m_context(context), m_id(id), m_code(std::move(code)), m_setup(std::move(setup))
 {
     m_setup.flags &= RoomFlag::Private | RoomFlag::LateJoin;
+    if (const auto mode = context.modes.find(m_setup.mode); mode != context.modes.end()) {
+        m_referee = std::make_unique<Referee>(context, *this);
+        m_referee->open(mode->second);
+    }
 }
 
 // Coming and going
@@ -27,7 +32,7 @@ Refusal Room::refusalFor(const Guest &guest, const QString &password, bool spect
     return {};
 }
 
-void Room::enter(const Guest &guest, bool spectate)
+void Room::enter(const Guest &guest, bool spectate, bool creates)
 {
     const Member &newcomer = m_members.emplace_back(guest, spectate ? SpectatorSeat : lowestFreeSeat());
     m_audience.push_back(guest.id);
@@ -35,11 +40,18 @@ void Room::enter(const Guest &guest, bool spectate)
     fillVacantHostRole();
     showRoomTo(guest.id);
     tellAll(describe(newcomer), guest.id);
+    if (creates)
+        tell(guest.id, wire::RoomCreated{m_id, m_players});
+    else
+        tell(guest.id, wire::RoomJoined{m_id, m_players});
+    if (m_referee)
+        m_referee->memberJoined(infoOf(*this, newcomer));
 }
 
 void Room::depart(SessionId id, CloseReason reason)
 {
-    const bool wasPlayer = member(id).isPlayer();
+    const MemberInfo leaver = infoOf(*this, member(id));
+    const bool wasPlayer = !leaver.isSpectator();
     std::erase_if(m_members, [id](const Member &each) { return each.id == id; });
     std::erase(m_audience, id);
     m_players -= wasPlayer;
@@ -49,7 +61,11 @@ void Room::depart(SessionId id, CloseReason reason)
         m_host = {};
     if (const Member *host = fillVacantHostRole())
         tellAll(describe(*host));
-    if (wasPlayer && m_players == 1 && !takesPlayersNow())
+    if (m_referee)
+        m_referee->memberLeft(leaver, reason);
+    const bool leavesOne = wasPlayer && m_players == 1 && !takesPlayersNow();
+    // Logic is told of the end of every match, even one that ends with the room.
+    if (leavesOne || (m_referee && m_playing && m_players == 0))
         endMatch();
 }
 
@@ -71,6 +87,8 @@ void Room::setAway(SessionId id, bool away)
     tellAll(describe(changed));
     if (host && host != &changed)
         tellAll(describe(*host));
+    if (m_referee)
+        m_referee->awayChanged(infoOf(*this, changed));
 }
 
 /// Returns the new host, if the role was vacant and a player could take it.
@@ -91,16 +109,13 @@ Member *Room::fillVacantHostRole()
 
 Refusal Room::handle(SessionId from, const wire::Send &request)
 {
-    const bool toAll = request.to == SessionId{};
-    if (!toAll && !find(request.to))
+    if (request.to != SessionId{} && !find(request.to))
         return ErrorCode::NotFound;
     if (!member(from).isPlayer())
         return ErrorCode::NotAllowed;
-    const wire::Message message{from, request.channel, request.payload};
-    if (toAll)
-        tellAll(message, from);
-    else
-        tell(request.to, message);
+    if (m_referee)
+        return m_referee->messageReceived(from, request);
+    relay({from, request.channel, request.payload}, request.to);
     return {};
 }
 
@@ -125,27 +140,17 @@ Refusal Room::handle(SessionId from, const wire::Ready &request)
     if (std::exchange(asker.ready, request.ready) != request.ready)
         tellAll(describe(asker));
     tell(from, wire::ReadyCount{m_id, readyPlayers(), m_players});
-    if (readyPlayers() == m_setup.seats && !m_context.draining)
+    if (readyPlayers() == m_setup.seats && !m_context.draining && logicAllowsStart())
         startMatch();
     return {};
 }
 
 Refusal Room::handle(SessionId from, const wire::SetProperty &request)
 {
-    Member &asker = member(from);
-    const bool ofRoom = request.owner == SessionId{};
-    if (!asker.isPlayer() || from != (ofRoom ? m_host : request.owner))
+    const SessionId entitled = request.owner == SessionId{} ? m_host : request.owner;
+    if (!member(from).isPlayer() || from != entitled || (m_referee && !m_referee->allows(request)))
         return ErrorCode::NotAllowed;
-
-    const Properties::Outcome outcome =
-        (ofRoom ? m_properties : asker.properties).set(request.key, request.value);
-    if (outcome != Properties::Outcome::Changed)
-        return outcome == Properties::Outcome::TooLarge ? Refusal(ErrorCode::Invalid) : Refusal();
-    m_revision += ofRoom;
-    tellAll(wire::PropertyChanged{request.owner, m_revision, request.key, request.value});
-    if (ofRoom)
-        clearReadyFlags();
-    return {};
+    return setProperty(request) ? Accepted : ErrorCode::Invalid;
 }
 
 Refusal Room::handle(SessionId from, const wire::KickMember &request)
@@ -153,7 +158,8 @@ Refusal Room::handle(SessionId from, const wire::KickMember &request)
     const Member *target = find(request.member);
     if (!target)
         return ErrorCode::NotFound;
-    if (from != m_host || from == target->id)
+    if (from != m_host || from == target->id
+        || (m_playing && target->isPlayer() && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
     m_kickedSessions.insert(target->id);
     if (!target->subject.isEmpty())
@@ -170,7 +176,7 @@ Refusal Room::handle(SessionId from, const wire::StartMatch & /*request*/)
         return ErrorCode::WrongPhase;
     if (m_context.draining)
         return ErrorCode::Unavailable;
-    if (readyPlayers() + !member(from).ready < m_players)
+    if (readyPlayers() + !member(from).ready < m_players || !logicAllowsStart())
         return ErrorCode::NotReady;
     startMatch();
     return {};
@@ -178,7 +184,7 @@ Refusal Room::handle(SessionId from, const wire::StartMatch & /*request*/)
 
 Refusal Room::handle(SessionId from, const wire::EndMatch &request)
 {
-    if (from != m_host)
+    if (from != m_host || (m_playing && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
     if (!m_playing)
         return ErrorCode::WrongPhase;
@@ -188,7 +194,29 @@ Refusal Room::handle(SessionId from, const wire::EndMatch &request)
     return {};
 }
 
-// Matches
+// Effects
+
+void Room::relay(const wire::Message &message, SessionId to) const
+{
+    if (to == SessionId{})
+        tellAll(message, message.from);
+    else
+        tell(to, message);
+}
+
+bool Room::setProperty(const wire::SetProperty &change)
+{
+    const bool ofRoom = change.owner == SessionId{};
+    const Properties::Outcome outcome =
+        (ofRoom ? m_properties : member(change.owner).properties).set(change.key, change.value);
+    if (outcome != Properties::Outcome::Changed)
+        return outcome == Properties::Outcome::Unchanged;
+    m_revision += ofRoom;
+    tellAll(wire::PropertyChanged{change.owner, m_revision, change.key, change.value});
+    if (ofRoom)
+        clearReadyFlags();
+    return true;
+}
 
 void Room::startMatch()
 {
@@ -206,6 +234,8 @@ void Room::startMatch()
     seats.removeAll(SessionId{});
     tellAll(wire::MatchStart{m_id, {seats}});
     clearReadyFlags();
+    if (m_referee)
+        m_referee->matchStarted();
 }
 
 void Room::endMatch()
@@ -213,6 +243,8 @@ void Room::endMatch()
     m_playing = false;
     ++m_revision;
     tellAll(describeMatch());
+    if (m_referee)
+        m_referee->matchEnded();
 }
 
 void Room::clearReadyFlags()
@@ -278,7 +310,12 @@ wire::RoomEntry Room::entry() const
     return {m_id, m_players, m_setup.seats, flags(), m_setup.name, m_setup.mode};
 }
 
-Member *Room::find(SessionId id)
+Member &Room::member(SessionId id)
+{
+    return m_members[find(id) - m_members.data()];
+}
+
+const Member *Room::find(SessionId id) const
 {
     const auto found = std::ranges::find(m_audience, id);
     return found == m_audience.end() ? nullptr : &m_members[found - m_audience.begin()];

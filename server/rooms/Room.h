@@ -1,35 +1,26 @@
 #pragma once
 
 #include "Member.h"
-#include "Random.h"
-#include "RoomPost.h"
+#include "Referee.h"
 
-#include <optional>
 #include <set>
 #include <vector>
 
 namespace muster {
 
-/// Nothing where a request was carried out. A refused request changes nothing.
-using Refusal = std::optional<ErrorCode>;
-
-/// What all the rooms of a server share.
-struct RoomContext {
-    RoomPost &post;
-    Random random;
-    bool draining = false; ///< No new rooms or matches.
-};
-
 /// The rules of one room. Every `from` and `id` given to it must be a member's, except where a request names
-/// one.
+/// one. A refused request changes nothing.
 class Room
 {
 public:
     Room(RoomContext &context, RoomId id, QString code, wire::CreateRoom setup);
+    Q_DISABLE_COPY_MOVE(Room)
 
     /// Why `guest` cannot come in, if it cannot.
     Refusal refusalFor(const Guest &guest, const QString &password, bool spectate) const;
-    void enter(const Guest &guest, bool spectate);
+
+    /// `creates` chooses between the answers RoomCreated and RoomJoined.
+    void enter(const Guest &guest, bool spectate, bool creates);
 
     /// For a member who chose to leave or whose session ended. It is told nothing.
     void depart(SessionId id, CloseReason reason);
@@ -49,36 +40,49 @@ public:
 
     void tell(SessionId id, const wire::RoomEvent &event) const;
 
+    // What a granted request does, and the room's logic may do unasked.
+    void relay(const wire::Message &message, SessionId to) const;
+    bool setProperty(const wire::SetProperty &change); ///< False if it is too large.
+    void endMatch();
+
+    void tick() { m_referee->tick(); }
+
+    /// Whether the room must end: it has no player, or its logic has thrown.
+    bool isOver() const { return m_players == 0 || (m_referee && m_referee->hasFailed()); }
+
     RoomId id() const { return m_id; }
     const QString &code() const { return m_code; }
     quint32 match() const { return m_match; }
+    bool isPlaying() const { return m_playing; }
+    quint64 seed() const { return m_seed; }
     quint32 revision() const { return m_revision; }
     quint16 players() const { return m_players; }
     RoomFlags flags() const;
     wire::RoomEntry entry() const;
     const Properties &properties() const { return m_properties; }
     const std::vector<Member> &members() const { return m_members; }
+    const Member *find(SessionId id) const;
     MemberFlags flagsOf(const Member &member) const;
+    wire::MemberChanged describe(const Member &member) const;
 
     /// Whether a new player would find a seat.
     bool isOpen() const { return m_players < m_setup.seats && takesPlayersNow(); }
 
 private:
-    Member *find(SessionId id);
-    Member &member(SessionId id) { return *find(id); }
+    Member &member(SessionId id);
     bool takesPlayersNow() const { return !m_playing || m_setup.flags.testFlag(RoomFlag::LateJoin); }
     bool hasKicked(const Guest &guest) const;
     quint16 lowestFreeSeat() const;
     quint16 readyPlayers() const;
 
     void tellAll(const wire::RoomEvent &event, SessionId except = {}) const;
-    wire::MemberChanged describe(const Member &member) const;
     wire::MatchChanged describeMatch() const { return {m_match, m_playing, m_seed, m_revision}; }
     void showRoomTo(SessionId id) const;
 
     Member *fillVacantHostRole();
+    bool logicAllowsStart() const { return !m_referee || m_referee->allowsMatchStart(); }
+    bool logicAllowsInterruption() const { return !m_referee || m_referee->allowsInterruption(); }
     void startMatch();
-    void endMatch();
     void clearReadyFlags();
 
     RoomContext &m_context;
@@ -96,6 +100,7 @@ private:
     bool m_playing = false;
     std::set<SessionId> m_kickedSessions;
     std::set<QString> m_kickedSubjects;
+    std::unique_ptr<Referee> m_referee; ///< Null unless the mode has logic.
 };
 
 } // namespace muster

@@ -20,7 +20,7 @@ void setMembership(Set &set, const typename Set::key_type &key, bool member)
 
 } // namespace
 
-Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request, Instant now)
+Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request)
 {
     const auto found = m_roomOfSession.find(guest.id);
     Room *room = found == m_roomOfSession.end() ? nullptr : found->second;
@@ -28,7 +28,7 @@ Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request
     const auto route = [&]<typename Request>(const Request &typed) -> Refusal {
         using namespace wire;
         if constexpr (isOneOf<Request, CreateRoom, JoinRoom, QuickMatch>) {
-            return room ? ErrorCode::AlreadyInRoom : enter(guest, typed, now);
+            return room ? ErrorCode::AlreadyInRoom : enter(guest, typed);
         } else if (!room) {
             return ErrorCode::NotInRoom;
         } else if constexpr (isOneOf<Request, LeaveRoom>) {
@@ -36,13 +36,14 @@ Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request
             depart(guest.id, *room, CloseReason::Leaving);
             return {};
         } else {
+            const bool wasPlaying = room->isPlaying();
             const Refusal refusal = room->handle(guest.id, typed);
             if constexpr (isOneOf<Request, KickMember>) {
                 if (!refusal)
                     m_roomOfSession.erase(typed.member);
             }
-            if constexpr (!isOneOf<Request, Send, Say, SetProperty>)
-                reindex(*room);
+            if (isOneOf<Request, KickMember> || room->isPlaying() != wasPlaying || room->isOver())
+                settle(*room);
             return refusal;
         }
     };
@@ -57,8 +58,22 @@ void RoomManager::sessionEnded(SessionId id, CloseReason reason)
 
 void RoomManager::setAway(SessionId id, bool away)
 {
-    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end())
-        found->second->setAway(id, away);
+    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end()) {
+        Room &room = *found->second;
+        room.setAway(id, away);
+        settle(room);
+    }
+}
+
+void RoomManager::tick()
+{
+    while (const std::optional<RoomId> id = m_context.ticks.takeDue(m_context.now)) {
+        Room &room = m_rooms.at(*id);
+        const bool wasPlaying = room.isPlaying();
+        room.tick();
+        if (room.isPlaying() != wasPlaying || room.isOver())
+            settle(room);
+    }
 }
 
 void RoomManager::countOnFrom(RoomId last, quint32 mask)
@@ -79,33 +94,33 @@ RoomId RoomManager::roomOf(SessionId id) const
     return found == m_roomOfSession.end() ? RoomId{} : found->second->id();
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::CreateRoom &request, Instant /*now*/)
+Refusal RoomManager::enter(const Guest &guest, const wire::CreateRoom &request)
 {
     if (const Refusal refusal = refusalToCreate(request))
         return refusal;
-    seat<wire::RoomCreated>(guest, create(request), false);
+    seat(guest, create(request), false, true);
     return {};
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::JoinRoom &request, Instant now)
+Refusal RoomManager::enter(const Guest &guest, const wire::JoinRoom &request)
 {
     Room *room = find(request);
     const bool byCode = request.room == RoomId{};
     const bool guessing = byCode || (room && room->flags().testFlag(RoomFlag::HasPassword));
     // Ahead of every other answer, each of which would tell whether the guess was right.
-    if (guessing && !m_guesses.allows(guest.address, now))
+    if (guessing && !m_guesses.allows(guest.address, m_context.now))
         return ErrorCode::TooManyTries;
 
     const Refusal refusal =
         room ? room->refusalFor(guest, request.password, request.spectate) : ErrorCode::NotFound;
     if (refusal == ErrorCode::WrongPassword || (byCode && !room))
-        m_guesses.noteWrongTry(guest.address, now);
+        m_guesses.noteWrongTry(guest.address, m_context.now);
     if (!refusal)
-        seat<wire::RoomJoined>(guest, *room, request.spectate);
+        seat(guest, *room, request.spectate);
     return refusal;
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::QuickMatch &request, Instant /*now*/)
+Refusal RoomManager::enter(const Guest &guest, const wire::QuickMatch &request)
 {
     Room *room = findOpen(guest, {request.mode, request.seats});
     if (!room) {
@@ -114,7 +129,7 @@ Refusal RoomManager::enter(const Guest &guest, const wire::QuickMatch &request, 
             return refusal;
         room = &create(setup);
     }
-    seat<wire::RoomJoined>(guest, *room, false);
+    seat(guest, *room);
     return {};
 }
 
@@ -164,28 +179,32 @@ Room *RoomManager::findOpen(const Guest &guest, const Kind &kind)
     return nullptr;
 }
 
-template <typename Reply>
-void RoomManager::seat(const Guest &guest, Room &room, bool spectate)
+void RoomManager::seat(const Guest &guest, Room &room, bool spectate, bool creates)
 {
     m_roomOfSession.emplace(guest.id, &room);
-    room.enter(guest, spectate);
-    room.tell(guest.id, Reply{room.id(), room.players()});
-    reindex(room);
+    room.enter(guest, spectate, creates);
+    settle(room);
 }
 
 void RoomManager::depart(SessionId id, Room &room, CloseReason reason)
 {
     m_roomOfSession.erase(id);
     room.depart(id, reason);
+    settle(room);
+}
+
+/// Follows a change to the room, and may destroy it.
+void RoomManager::settle(Room &room)
+{
     reindex(room);
-    if (room.players() == 0)
+    if (room.isOver())
         dissolve(room);
 }
 
 void RoomManager::reindex(Room &room)
 {
     const wire::RoomEntry entry = room.entry();
-    const bool lives = entry.players > 0;
+    const bool lives = !room.isOver();
     const bool anyoneMayJoin = !(entry.flags & (RoomFlag::Private | RoomFlag::HasPassword));
     setMembership(m_playing, entry.id, lives && entry.flags.testFlag(RoomFlag::Playing));
     const bool open = lives && anyoneMayJoin && room.isOpen();
@@ -199,9 +218,9 @@ void RoomManager::reindex(Room &room)
 void RoomManager::dissolve(Room &room)
 {
     while (!room.members().empty()) {
-        const SessionId spectator = room.members().back().id;
-        m_roomOfSession.erase(spectator);
-        room.remove(spectator, CloseReason::Leaving);
+        const SessionId member = room.members().back().id;
+        m_roomOfSession.erase(member);
+        room.remove(member, CloseReason::Leaving);
     }
     m_roomOfCode.remove(room.code());
     m_rooms.erase(room.id());

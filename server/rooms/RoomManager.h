@@ -14,9 +14,20 @@ namespace muster {
 class RoomManager
 {
 public:
-    RoomManager(RoomPost &post, Random random) : m_context{post, std::move(random)} {}
+    /// `now` is the owner's clock, which it keeps current.
+    RoomManager(RoomPost &post, const Instant &now, Random random, FailureSink reportFailure)
+        : m_context{post, now, std::move(random), std::move(reportFailure)}
+    {
+    }
 
-    Refusal handle(const Guest &guest, const wire::RoomRequest &request, Instant now);
+    /// For rooms created from now on.
+    void setModes(RoomModes modes) { m_context.modes = std::move(modes); }
+
+    Refusal handle(const Guest &guest, const wire::RoomRequest &request);
+
+    /// Runs the ticks of room logic that are due, one for each room at most.
+    void tick();
+    Instant nextTick() const { return m_context.ticks.next(); }
 
     /// These do nothing for a session that is in no room.
     void sessionEnded(SessionId id, CloseReason reason);
@@ -39,18 +50,18 @@ public:
 private:
     using Kind = std::pair<QString, quint16>; ///< Mode and seats.
 
-    Refusal enter(const Guest &guest, const wire::CreateRoom &request, Instant now);
-    Refusal enter(const Guest &guest, const wire::JoinRoom &request, Instant now);
-    Refusal enter(const Guest &guest, const wire::QuickMatch &request, Instant now);
+    Refusal enter(const Guest &guest, const wire::CreateRoom &request);
+    Refusal enter(const Guest &guest, const wire::JoinRoom &request);
+    Refusal enter(const Guest &guest, const wire::QuickMatch &request);
 
     Refusal refusalToCreate(const wire::CreateRoom &setup) const;
     Room &create(const wire::CreateRoom &setup);
     Room *find(const wire::JoinRoom &request);
     Room *findOpen(const Guest &guest, const Kind &kind);
-    template <typename Reply>
-    void seat(const Guest &guest, Room &room, bool spectate);
+    void seat(const Guest &guest, Room &room, bool spectate = false, bool creates = false);
 
     void depart(SessionId id, Room &room, CloseReason reason);
+    void settle(Room &room);
     void reindex(Room &room);
     void dissolve(Room &room);
 

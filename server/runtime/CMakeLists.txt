@@ -1,4 +1,4 @@
-muster_library(muster_server
+muster_library(muster_runtime
     SOURCES
         AdminFeed.cpp
         BanStore.cpp
@@ -10,7 +10,7 @@ muster_library(muster_server
         LocalAdmin.cpp
         NatsBus.cpp
         Observer.cpp
-        Server.cpp
+        ServerThread.cpp
     PUBLIC muster_net muster_cluster)
-muster_optional(muster_server NATS FEATURE "clustering" PACKAGE libnats-dev PKG_CONFIG libnats)
+muster_optional(muster_runtime NATS FEATURE "clustering" PACKAGE libnats-dev PKG_CONFIG libnats)
 set_source_files_properties(Host.cpp PROPERTIES COMPILE_DEFINITIONS MUSTER_VERSION="${PROJECT_VERSION}")

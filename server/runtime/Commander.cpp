@@ -1,7 +1,7 @@
 #include "Commander.h"
 
 #include "Host.h"
-#include "Server.h"
+#include "ServerThread.h"
 #include "util/Text.h"
 #include "util/Units.h"
 

@@ -5,14 +5,14 @@
 
 namespace muster {
 
-class Server;
+class ServerThread;
 
 /// Carries out an operator's commands and words the answers. It runs on the server's owning thread, so that
 /// players never wait for the ban file.
 class Commander
 {
 public:
-    Commander(Server &server, QString bansFile) : m_server(server), m_bans(std::move(bansFile)) {}
+    Commander(ServerThread &server, QString bansFile) : m_server(server), m_bans(std::move(bansFile)) {}
 
     admin::Answer execute(const admin::Command &command);
 
@@ -35,7 +35,7 @@ private:
     /// Gives the server `changes`, and whatever else is new in the store. Returns how many sessions ended.
     qsizetype enforceBans(BanChanges changes = {});
 
-    Server &m_server;
+    ServerThread &m_server;
     BanStore m_bans;
     BanList m_enforced; ///< What the server knows of the store.
 };

@@ -10,6 +10,15 @@ namespace {
 Q_LOGGING_CATEGORY(lcSession, "muster.session", QtInfoMsg)
 Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
 Q_LOGGING_CATEGORY(lcCluster, "muster.cluster", QtInfoMsg)
+Q_LOGGING_CATEGORY(lcRoom, "muster.room", QtInfoMsg)
+
+/// Strangers must not be able to fill a disk.
+bool takeLine(TokenBucket &lines)
+{
+    constexpr Rate LineRate{1, 20s};
+    const Instant now = Clock::now();
+    return lines.availableAt(LineRate, 1) <= now && lines.spend(LineRate, 1, now);
+}
 
 } // namespace
 
@@ -20,6 +29,7 @@ Host::Host(ServerSettings settings)
           m_settings.checkTicket),
       m_listeners(m_driver, m_settings.portable ? IoPath::Portable : IoPath::Tuned, m_settings.transport)
 {
+    m_driver.change().setModes(m_settings.modes);
     connect(&m_drainCheck, &QTimer::timeout, this, &Host::checkDrained);
 }
 
@@ -109,22 +119,24 @@ void Host::countObserver(int change)
     m_driver.operate().setMeasuringRoundTrips(m_observers > 0);
 }
 
-/// Strangers must not be able to fill a disk.
-bool Host::mayLogRefusal()
+void Host::log(const admin::Event &event)
 {
-    constexpr Rate LineRate{1, 20s};
-    const Instant now = Clock::now();
-    return m_refusalLines.availableAt(LineRate, 1) <= now && m_refusalLines.spend(LineRate, 1, now);
+    using Kind = admin::Event::Kind;
+    if (event.kind == Kind::Command) {
+        qCInfo(lcAdmin).noquote() << admin::describe(event);
+    } else if (event.kind == Kind::Cluster) {
+        qCInfo(lcCluster).noquote() << admin::describe(event);
+    } else if (event.kind == Kind::RoomFailed) {
+        if (takeLine(m_failureLines))
+            qCWarning(lcRoom).noquote() << admin::describe(event);
+    } else if (!m_settings.quiet && (event.kind != Kind::Refused || takeLine(m_refusalLines))) {
+        qCInfo(lcSession).noquote() << admin::describe(event);
+    }
 }
 
 void Host::report(admin::Event event)
 {
-    if (event.kind == admin::Event::Kind::Command)
-        qCInfo(lcAdmin).noquote() << admin::describe(event);
-    else if (event.kind == admin::Event::Kind::Cluster)
-        qCInfo(lcCluster).noquote() << admin::describe(event);
-    else if (event.kind != admin::Event::Kind::Refused || mayLogRefusal())
-        qCInfo(lcSession).noquote() << admin::describe(event);
+    log(event);
     event.epochMs = QDateTime::currentMSecsSinceEpoch();
     emit happened(event);
 }

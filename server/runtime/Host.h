@@ -53,7 +53,7 @@ signals:
 
 private:
     void checkDrained();
-    bool mayLogRefusal();
+    void log(const admin::Event &event);
 
     ServerSettings m_settings;
     Instant m_createdAt = Clock::now();
@@ -64,6 +64,7 @@ private:
     QTimer m_drainCheck;
     QString m_problem;
     TokenBucket m_refusalLines;
+    TokenBucket m_failureLines;
     int m_observers = 0;
 };
 

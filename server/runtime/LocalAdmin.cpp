@@ -4,7 +4,7 @@
 
 namespace muster {
 
-LocalAdmin::LocalAdmin(Server &server) : m_observer(server)
+LocalAdmin::LocalAdmin(ServerThread &server) : m_observer(server)
 {
     connect(&m_observer, &Observer::updated, this, [this](const admin::Update &update) {
         QTimer::singleShot(Observer::suggestedPause(update.status), &m_observer, &Observer::request);

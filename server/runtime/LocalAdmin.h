@@ -11,7 +11,7 @@ class LocalAdmin : public admin::Admin
     Q_OBJECT
 
 public:
-    explicit LocalAdmin(Server &server);
+    explicit LocalAdmin(ServerThread &server);
 
     void execute(const admin::Command &command) override;
 

@@ -1,11 +1,11 @@
 #include "Observer.h"
 
 #include "AdminFeed.h"
-#include "Server.h"
+#include "ServerThread.h"
 
 namespace muster {
 
-Observer::Observer(Server &server) : m_server(server) {}
+Observer::Observer(ServerThread &server) : m_server(server) {}
 
 // Waiting lets every job that was handed `this` finish first.
 Observer::~Observer()

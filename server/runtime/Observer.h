@@ -8,7 +8,7 @@
 namespace muster {
 
 class AdminFeed;
-class Server;
+class ServerThread;
 
 /// One monitor's hold on a server, used on the server's owning thread and destroyed before the server. It
 /// costs nothing until it is asked for an update.
@@ -17,7 +17,7 @@ class Observer : public QObject
     Q_OBJECT
 
 public:
-    explicit Observer(Server &server);
+    explicit Observer(ServerThread &server);
     ~Observer() override;
 
     admin::Answer execute(const admin::Command &command);
@@ -34,7 +34,7 @@ signals:
 private:
     AdminFeed &feed();
 
-    Server &m_server;
+    ServerThread &m_server;
     AdminFeed *m_feed = nullptr; ///< Lives on the server's thread. Made on first need.
 };
 

@@ -6,6 +6,8 @@
 #include "TransportSettings.h"
 #include "util/Endpoint.h"
 
+#include <muster/RoomLogic.h>
+
 #include <QList>
 
 namespace muster {
@@ -19,6 +21,8 @@ struct ServerSettings {
     TicketCheck checkTicket; ///< If set, every new session needs a ticket.
     QString bansFile;        ///< Without one, bans last as long as the process.
     Duration drainTimeout = 10min;
+    bool quiet = false; ///< Log no joins and leaves.
+    RoomModes modes;
 };
 
 } // namespace muster

@@ -61,7 +61,7 @@ private slots:
                                              "listen = ['tcp://127.0.0.1:1', 2]\n"
                                              "trusted-proxy = '10.0.0.0/8'\n");
         QCOMPARE(options.problem(), "");
-        QVERIFY(options->quiet);
+        QVERIFY(options->server.quiet);
         QCOMPARE(options->server.limits.maxSessions, 1000);
         QCOMPARE(options->server.limits.maxPacket, 2048);
         QCOMPARE(options->server.limits.maxBacklog, 1 << 20);

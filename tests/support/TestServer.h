@@ -1,7 +1,7 @@
 #pragma once
 
 #include "LocalAdmin.h"
-#include "Server.h"
+#include "ServerThread.h"
 
 namespace muster::test {
 
@@ -13,7 +13,7 @@ public:
 
     quint16 port() const { return m_endpoint.port; }
     QString url() const { return m_endpoint.url(); }
-    Server &server() { return m_server; }
+    ServerThread &server() { return m_server; }
 
     /// Made on first use: connect to it before returning to the event loop, to get the first update.
     admin::Admin &admin();
@@ -22,7 +22,7 @@ public:
     const admin::Status &status();
 
 private:
-    Server m_server;
+    ServerThread m_server;
     Endpoint m_endpoint;
     std::unique_ptr<LocalAdmin> m_admin;
     admin::Status m_status{.connections = -1, .sessions = -1};

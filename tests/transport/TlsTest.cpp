@@ -78,7 +78,7 @@ private slots:
 
     void aListenerWithoutAPairNamesTheOptions()
     {
-        Server server({.listen = {{.port = 0}, {.port = 0, .scheme = Scheme::Tls}}});
+        ServerThread server({.listen = {{.port = 0}, {.port = 0, .scheme = Scheme::Tls}}});
         QCOMPARE(server.start().problem(),
                  "Cannot listen on tls://127.0.0.1:0: TLS needs both --tls-cert and --tls-key");
         QCOMPARE(server.status().listeners, {});

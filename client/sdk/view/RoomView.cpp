@@ -1,6 +1,7 @@
 #include "view/RoomView.h"
 
-#include "view/WatchedList.h"
+#include "view/Rows.h"
+#include "wire/RoomValues.h"
 
 namespace muster::sdk {
 
@@ -46,19 +47,12 @@ void RoomView::publishMembers()
 void RoomView::handle(const wire::RoomState &state)
 {
     leave(CloseReason::Leaving);
-    m_state.room = describeRoom(state.room, state);
-    m_state.room.code = state.code;
-    m_state.room.revision = state.revision;
+    m_state.room = wire::infoOf(state);
 }
 
 void RoomView::handle(const wire::MemberChanged &change)
 {
-    const MemberInfo member{.id = quint64(change.member),
-                            .name = change.name,
-                            .seat = change.seat,
-                            .host = change.flags.testFlag(MemberFlag::Host),
-                            .ready = change.flags.testFlag(MemberFlag::Ready),
-                            .away = change.flags.testFlag(MemberFlag::Away)};
+    const MemberInfo member = wire::infoOf(change);
     const MemberInfo before = std::exchange(m_state.members[member.id], member);
     if (!isEntered() || before == member)
         return;

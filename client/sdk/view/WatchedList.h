@@ -1,7 +1,7 @@
 #pragma once
 
 #include "view/Rows.h"
-#include "wire/ListPackets.h"
+#include "wire/RoomValues.h"
 
 namespace muster::sdk {
 
@@ -10,24 +10,9 @@ inline PlayerInfo rowFor(const wire::RosterEntry &entry)
     return {quint64(entry.id), entry.name, entry.away};
 }
 
-/// Takes a RoomEntry or a RoomState.
-RoomInfo describeRoom(RoomId id, const auto &room)
-{
-    return {.id = quint32(id),
-            .name = room.name,
-            .mode = room.mode,
-            .seats = room.seats,
-            .isPrivate = room.flags.testFlag(RoomFlag::Private),
-            .lateJoin = room.flags.testFlag(RoomFlag::LateJoin),
-            .hasPassword = room.flags.testFlag(RoomFlag::HasPassword),
-            .playing = room.flags.testFlag(RoomFlag::Playing)};
-}
-
 inline RoomInfo rowFor(const wire::RoomEntry &entry)
 {
-    RoomInfo room = describeRoom(entry.id, entry);
-    room.players = entry.players;
-    return room;
+    return wire::infoOf(entry);
 }
 
 /// Gathers the parts of a list's updates and applies them together.

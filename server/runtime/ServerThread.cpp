@@ -1,4 +1,4 @@
-#include "Server.h"
+#include "ServerThread.h"
 
 #include "Host.h"
 
@@ -8,7 +8,7 @@
 
 namespace muster {
 
-Server::Server(const ServerSettings &settings) : m_commander(*this, settings.bansFile)
+ServerThread::ServerThread(const ServerSettings &settings) : m_commander(*this, settings.bansFile)
 {
     m_thread.setObjectName("muster-core");
 #ifdef Q_OS_LINUX
@@ -18,15 +18,15 @@ Server::Server(const ServerSettings &settings) : m_commander(*this, settings.ban
     m_threadContext.moveToThread(&m_thread);
     m_thread.start();
     runAndWait([&] { m_host = new Host(settings); });
-    connect(m_host, &Host::listening, this, &Server::listening);
-    connect(m_host, &Host::drained, this, &Server::drained);
-    connect(&m_host->clusterDriver(), &ClusterDriver::replaced, this, &Server::failed);
+    connect(m_host, &Host::listening, this, &ServerThread::listening);
+    connect(m_host, &Host::drained, this, &ServerThread::drained);
+    connect(&m_host->clusterDriver(), &ClusterDriver::replaced, this, &ServerThread::failed);
     connect(&m_host->clusterDriver(), &ClusterDriver::bansHeard, this,
             [this](const BanChanges &changes) { m_commander.keepBans(changes); });
     connect(&m_thread, &QThread::finished, m_host, &QObject::deleteLater);
 }
 
-Server::~Server()
+ServerThread::~ServerThread()
 {
     runAndWait([this] {
         connect(&m_host->driver(), &CoreDriver::emptied, &m_thread, &QThread::quit, Qt::DirectConnection);
@@ -35,7 +35,7 @@ Server::~Server()
     m_thread.wait();
 }
 
-Result<QStringList> Server::start(std::optional<quint16> port)
+Result<QStringList> ServerThread::start(std::optional<quint16> port)
 {
     const std::optional<Failure> badBans = m_commander.loadBans();
     withHost([&](Host &host) { badBans ? host.setProblem(badBans->text) : host.start(port); });
@@ -45,12 +45,12 @@ Result<QStringList> Server::start(std::optional<quint16> port)
     return started.listeners;
 }
 
-void Server::stop()
+void ServerThread::stop()
 {
     withHost([](Host &host) { host.stop(); });
 }
 
-QList<Failure> Server::reload()
+QList<Failure> ServerThread::reload()
 {
     QList<Failure> failures;
     const auto keep = [&failures](const std::optional<Failure> &failure) {
@@ -62,19 +62,19 @@ QList<Failure> Server::reload()
     return failures;
 }
 
-admin::Status Server::status()
+admin::Status ServerThread::status()
 {
     admin::Status status;
     withHost([&status](Host &host) { status = host.status(); });
     return status;
 }
 
-void Server::withHost(const std::function<void(Host &)> &job)
+void ServerThread::withHost(const std::function<void(Host &)> &job)
 {
     runAndWait([&] { job(*m_host); });
 }
 
-void Server::runAndWait(const std::function<void()> &job)
+void ServerThread::runAndWait(const std::function<void()> &job)
 {
     QMetaObject::invokeMethod(&m_threadContext, job, Qt::BlockingQueuedConnection);
 }

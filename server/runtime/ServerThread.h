@@ -11,15 +11,15 @@ namespace muster {
 class Host;
 
 /// A server on a thread of its own, so that nothing its owner does can delay the players.
-class Server : public QObject
+class ServerThread : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit Server(const ServerSettings &settings);
+    explicit ServerThread(const ServerSettings &settings);
 
     /// Says Goodbye to everyone, and waits up to a second for that to be read.
-    ~Server() override;
+    ~ServerThread() override;
 
     /// Reads the ban file, opens the listeners, the first on `port` if given, and returns their URLs.
     Result<QStringList> start(std::optional<quint16> port = {});

@@ -1,0 +1,32 @@
+#include "Infos.h"
+
+#include "Room.h"
+#include "wire/RoomValues.h"
+
+namespace muster {
+
+RoomInfo infoOf(const Room &room)
+{
+    RoomInfo info = wire::infoOf(room.entry());
+    info.code = room.code();
+    info.revision = room.revision();
+    info.match = room.match();
+    info.seed = room.seed();
+    return info;
+}
+
+MemberInfo infoOf(const Room &room, const Member &member)
+{
+    return wire::infoOf(room.describe(member));
+}
+
+QList<MemberInfo> membersOf(const Room &room)
+{
+    QList<MemberInfo> infos;
+    for (const Member &member : room.members())
+        infos.append(infoOf(room, member));
+    std::ranges::stable_sort(infos, {}, &MemberInfo::seat);
+    return infos;
+}
+
+} // namespace muster

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Random.h"
+#include "RoomPost.h"
+#include "util/Deadlines.h"
+
+#include <muster/RoomLogic.h>
+
+namespace muster {
+
+/// Is given a sentence when a room's logic throws.
+using FailureSink = std::function<void(const QString &)>;
+
+/// What all the rooms of a server share.
+struct RoomContext {
+    RoomPost &post;
+    const Instant &now;
+    Random random;
+    FailureSink reportFailure;
+    RoomModes modes;
+    Deadlines<RoomId> ticks;
+    bool draining = false; ///< No new rooms or matches.
+};
+
+} // namespace muster

@@ -1,0 +1,103 @@
+#include "Infos.h"
+#include "Room.h"
+
+#include <QLoggingCategory>
+
+namespace muster {
+namespace {
+
+Q_LOGGING_CATEGORY(lcLogic, "muster.room", QtInfoMsg)
+
+} // namespace
+
+Referee *RoomLogic::referee() const
+{
+    if (!m_referee)
+        qCWarning(lcLogic, "A RoomLogic can use its room only inside a hook, such as roomOpened() or tick()");
+    return m_referee;
+}
+
+Refusal RoomLogic::messageReceived(RoomMessage message) // NOLINT(performance-unnecessary-value-param)
+{
+    relay(message);
+    return Accepted;
+}
+
+RoomInfo RoomLogic::room() const
+{
+    return referee() ? infoOf(m_referee->room()) : RoomInfo();
+}
+
+QList<MemberInfo> RoomLogic::members() const
+{
+    return referee() ? membersOf(m_referee->room()) : QList<MemberInfo>();
+}
+
+MemberInfo RoomLogic::member(quint64 id) const
+{
+    const Member *found = referee() ? m_referee->room().find(SessionId{id}) : nullptr;
+    return found ? infoOf(m_referee->room(), *found) : MemberInfo();
+}
+
+QString RoomLogic::subjectOf(quint64 member) const
+{
+    const Member *found = referee() ? m_referee->room().find(SessionId{member}) : nullptr;
+    return found ? found->subject : QString();
+}
+
+QByteArray RoomLogic::roomProperty(const QString &key) const
+{
+    return referee() ? m_referee->room().properties().values().value(key) : QByteArray();
+}
+
+QByteArray RoomLogic::memberProperty(quint64 member, const QString &key) const
+{
+    const Member *found = referee() ? m_referee->room().find(SessionId{member}) : nullptr;
+    return found ? found->properties.values().value(key) : QByteArray();
+}
+
+bool RoomLogic::relay(const RoomMessage &message)
+{
+    const SessionId to{message.to};
+    if (!referee() || message.payload.size() > wire::MaxPayloadBytes
+        || (to != SessionId{} && !m_referee->room().find(to)))
+        return false;
+    m_referee->room().relay({SessionId{message.from}, message.channel, {message.payload}}, to);
+    return true;
+}
+
+bool RoomLogic::send(const QByteArray &payload, quint16 channel)
+{
+    return relay({.channel = channel, .payload = payload});
+}
+
+bool RoomLogic::sendTo(quint64 member, const QByteArray &payload, quint16 channel)
+{
+    // A member that was looked up in vain must not turn a secret into a broadcast.
+    return member != 0 && relay({.to = member, .channel = channel, .payload = payload});
+}
+
+bool RoomLogic::setRoomProperty(const QString &key, const QByteArray &value)
+{
+    return referee() && m_referee->room().setProperty({{}, key, value});
+}
+
+bool RoomLogic::setMemberProperty(quint64 member, const QString &key, const QByteArray &value)
+{
+    return referee() && m_referee->room().find(SessionId{member})
+           && m_referee->room().setProperty({SessionId{member}, key, value});
+}
+
+void RoomLogic::endMatch()
+{
+    if (referee() && m_referee->room().isPlaying())
+        m_referee->room().endMatch();
+}
+
+void RoomLogic::setTickInterval(std::chrono::milliseconds interval)
+{
+    if (referee())
+        m_referee->setTickInterval(interval);
+}
+
+} // namespace muster

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <muster/Rooms.h>
+
+#include <QList>
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace muster {
+
+class Referee;
+
+/// The answer to a request: Accepted, or the code with which it fails at the client.
+using Refusal = std::optional<ErrorCode>;
+inline constexpr Refusal Accepted;
+
+/// What a player has sent.
+struct RoomMessage {
+    quint64 from = 0; ///< Vouched for by the server.
+    quint64 to = 0;   ///< A member, or 0 for every member but the sender.
+    quint16 channel = 0;
+    QByteArray payload;
+};
+
+/// A game's rules. The server makes one for each room whose mode is in its RoomModes, and destroys it with
+/// the room.
+///
+///     class Shouting : public muster::RoomLogic
+///     {
+///         muster::Refusal messageReceived(muster::RoomMessage message) override
+///         {
+///             message.payload = message.payload.toUpper();
+///             relay(message);
+///             return muster::Accepted;
+///         }
+///     };
+///
+/// Hooks run one at a time on the thread that serves every room, so they must not block. The queries and
+/// actions work only inside a hook; in a constructor or a timer they log a warning and do nothing. Members
+/// see actions in the order they were taken. An exception from a hook or the constructor is logged, and ends
+/// this room and nothing else.
+class RoomLogic
+{
+public:
+    RoomLogic() = default;
+    virtual ~RoomLogic() = default;
+    Q_DISABLE_COPY_MOVE(RoomLogic)
+
+protected:
+    // Hooks. Each comes after the members have been told of its event.
+
+    /// The room is new and still empty. Properties set here are there when its creator enters.
+    virtual void roomOpened() {}
+
+    /// These three are for spectators too. One who has left is no longer among the members().
+    virtual void memberJoined(const MemberInfo & /*member*/) {}
+    virtual void memberLeft(const MemberInfo & /*member*/, CloseReason /*reason*/) {}
+    /// Its link has dropped or is back. What is sent to it meanwhile is not lost.
+    virtual void awayChanged(const MemberInfo & /*member*/) {}
+
+    virtual void matchStarted() {}
+    /// Once for each matchStarted(), whoever ended it. After endMatch() it waits for that hook to return.
+    virtual void matchEnded() {}
+
+    /// In any phase. Nobody has seen the message yet, and nobody will unless it is passed to relay().
+    virtual Refusal messageReceived(RoomMessage message);
+
+    /// See setTickInterval().
+    virtual void tick() {}
+
+    // Questions about requests that a room without logic would carry out.
+
+    /// Asked when the host starts a match (else NotReady), and when a Ready leaves every seat ready.
+    virtual bool allowsMatchStart() const { return true; }
+
+    /// Whether the host may end the running match or kick one of its players (else NotAllowed).
+    virtual bool allowsInterruption() const { return true; }
+
+    /// Whether a player may set this property of its own or, as host, of the room (`owner` 0). By default
+    /// none may (NotAllowed), so that clients can trust what the logic keeps there.
+    virtual bool allowsProperty(quint64 /*owner*/, const QString & /*key*/,
+                                const QByteArray & /*value*/) const
+    {
+        return false;
+    }
+
+    // Queries
+
+    RoomInfo room() const;
+
+    /// Players by seat, then spectators.
+    QList<MemberInfo> members() const;
+
+    /// Its id is 0 if there is no such member.
+    MemberInfo member(quint64 id) const;
+
+    /// The `sub` of the member's ticket; empty on a server without tickets.
+    QString subjectOf(quint64 member) const;
+
+    /// Empty where it is not set.
+    QByteArray roomProperty(const QString &key) const;
+    QByteArray memberProperty(quint64 member, const QString &key) const;
+
+    // Actions. One that returns false has done nothing: there is no such member, or a limit was passed.
+
+    /// Passes a player's message on, changed or not. A payload may have 65,521 bytes.
+    bool relay(const RoomMessage &message);
+
+    /// As sender 0, to every member or to one.
+    bool send(const QByteArray &payload, quint16 channel = 0);
+    bool sendTo(quint64 member, const QByteArray &payload, quint16 channel = 0);
+
+    /// State that latecomers get too. An empty value erases. A key may have 64 bytes; keys and values
+    /// together 8 KiB for the room and 1 KiB for a member. A change to the room's clears every ready flag.
+    bool setRoomProperty(const QString &key, const QByteArray &value);
+    bool setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
+
+    /// Does nothing unless a match is running.
+    void endMatch();
+
+    /// Calls tick() one `interval` from now and so on, without drift, in any phase; 0 stops it. Ticks that a
+    /// busy server misses are skipped.
+    void setTickInterval(std::chrono::milliseconds interval);
+
+private:
+    friend class Referee;
+    Referee *referee() const;
+
+    Referee *m_referee = nullptr; ///< Set during a hook.
+};
+
+/// Called on the server's thread for each new room of its mode.
+using LogicFactory = std::function<std::unique_ptr<RoomLogic>()>;
+
+/// By the mode that a client names when it creates a room: `{{"chess", muster::makeLogic<Chess>}}`. Rooms of
+/// any other mode only relay.
+using RoomModes = std::map<QString, LogicFactory>;
+
+template <typename Logic>
+std::unique_ptr<RoomLogic> makeLogic()
+{
+    return std::make_unique<Logic>();
+}
+
+} // namespace muster

@@ -1,0 +1,6 @@
+muster_library(muster_server
+    SOURCES include/muster/Server.h include/muster/TestRoom.h Server.cpp TestRoom.cpp
+    PUBLIC muster_rooms
+    PRIVATE muster_server_app)
+target_include_directories(muster_server PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+add_library(Muster::Server ALIAS muster_server)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <muster/RoomLogic.h>
+
+namespace muster {
+
+/// One real room around a RoomLogic, for unit tests: no socket, no thread, no event loop, and a clock that
+/// moves only in wait(). Match seeds are the same in every run.
+///
+///     muster::TestRoom room(muster::makeLogic<Chess>);
+///     const quint64 ada = room.join("Ada"), bo = room.join("Bo");
+///     room.setReady(ada);
+///     room.setReady(bo);
+///     QCOMPARE(room.send(bo, "e7e5"), muster::ErrorCode::NotAllowed);
+///
+/// Each request is a member's, and is answered as a Client's would be.
+class TestRoom
+{
+public:
+    explicit TestRoom(LogicFactory makeLogic, const RoomOptions &options = {});
+    ~TestRoom();
+    Q_DISABLE_COPY_MOVE(TestRoom)
+
+    /// Returns the new member's id, or 0 if it is refused. The first to join creates the room, and is host.
+    /// `subject` stands for a ticket's `sub`.
+    quint64 join(const QString &name = {}, const QString &subject = {});
+    quint64 spectate(const QString &name = {});
+    void leave(quint64 member, CloseReason reason = CloseReason::Leaving);
+    void setAway(quint64 member, bool away = true);
+
+    Refusal setReady(quint64 member, bool ready = true);
+    Refusal startMatch(quint64 host);
+    Refusal endMatch(quint64 host);
+    Refusal kick(quint64 host, quint64 member);
+    Refusal send(quint64 from, const QByteArray &payload, quint16 channel = 0);
+    Refusal sendTo(quint64 from, quint64 to, const QByteArray &payload, quint16 channel = 0);
+    Refusal setRoomProperty(quint64 host, const QString &key, const QByteArray &value);
+    Refusal setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
+
+    /// Lets time pass, with every tick that falls in it.
+    void wait(std::chrono::milliseconds duration);
+
+    /// What has reached `member` since the last call, oldest first. `to` is always `member`.
+    QList<RoomMessage> takeMessages(quint64 member);
+
+    /// These are empty before the first join() and after the room has ended.
+    RoomInfo room() const;
+    QList<MemberInfo> members() const;
+    QByteArray roomProperty(const QString &key) const;
+    QByteArray memberProperty(quint64 member, const QString &key) const;
+
+    /// What a server would log if the logic has thrown; otherwise empty.
+    QString failure() const;
+
+private:
+    class Stage;
+    std::unique_ptr<Stage> m_stage;
+};
+
+} // namespace muster
