@@ -3,6 +3,7 @@ project(Muster VERSION 1.0.0 DESCRIPTION "A game session and lobby server" LANGU
 
 option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ON)
 option(MUSTER_TESTS "Build the test suites (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_EXAMPLES "Build the example game" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_SANITIZE "Build with ASan and UBSan" OFF)
 option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -31,6 +32,10 @@ add_subdirectory(common)
 add_subdirectory(monitor)
 add_subdirectory(server)
 add_subdirectory(client)
+
+if(MUSTER_EXAMPLES)
+    add_subdirectory(examples)
+endif()
 
 if(MUSTER_TESTS)
     enable_testing()
