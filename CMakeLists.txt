@@ -1,11 +1,18 @@
 cmake_minimum_required(VERSION 3.22)
 project(Muster VERSION 1.0.0 DESCRIPTION "A game session and lobby server" LANGUAGES CXX)
 
-option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ON)
+# Inside another project, Muster is only its two libraries unless it is asked for more.
+option(MUSTER_PROGRAMS "Build muster-server, muster-client and the tools" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_TESTS "Build the test suites (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_EXAMPLES "Build the example game" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_SANITIZE "Build with ASan and UBSan" OFF)
 option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)
+
+if(MUSTER_TESTS AND NOT MUSTER_PROGRAMS)
+    message(FATAL_ERROR "The tests run the programs: turn MUSTER_PROGRAMS on or MUSTER_TESTS off")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -29,9 +36,15 @@ endif()
 include(cmake/Targets.cmake)
 
 add_subdirectory(common)
-add_subdirectory(monitor)
+if(MUSTER_PROGRAMS)
+    add_subdirectory(monitor)
+endif()
 add_subdirectory(server)
 add_subdirectory(client)
+
+if(MUSTER_INSTALL)
+    add_subdirectory(packaging)
+endif()
 
 if(MUSTER_EXAMPLES)
     add_subdirectory(examples)
@@ -40,4 +53,7 @@ endif()
 if(MUSTER_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    if(MUSTER_INSTALL AND NOT MUSTER_SANITIZE) # Sanitized archives would not link into a plain game.
+        add_subdirectory(tests/install)
+    endif()
 endif()

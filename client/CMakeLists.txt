@@ -1,4 +1,9 @@
 add_subdirectory(sdk)
+
+if(NOT MUSTER_PROGRAMS)
+    return()
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_subdirectory(bench)
 endif()

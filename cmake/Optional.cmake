@@ -19,6 +19,11 @@ function(muster_optional target name)
     if(TARGET ${arg_TARGET})
         set(MUSTER_HAS_${name} TRUE CACHE INTERNAL "")
         target_link_libraries(${target} PRIVATE ${arg_TARGET})
+        if(arg_PKG_CONFIG) # The installed Muster::Server has to find it again.
+            list(JOIN arg_PKG_CONFIG " " modules)
+            set_property(GLOBAL APPEND_STRING PROPERTY MUSTER_FIND_MODULES
+                "    _muster_find_modules(MUSTER_PC_${name} \"${arg_PACKAGE}\" ${modules})\n")
+        endif()
         target_compile_definitions(${target} PUBLIC $<BUILD_INTERFACE:MUSTER_HAS_${name}>)
     else()
         set(MUSTER_HAS_${name} FALSE CACHE INTERNAL "")

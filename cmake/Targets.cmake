@@ -8,6 +8,13 @@ function(muster_set_options target)
     endif()
 endfunction()
 
+# A game that has Muster as a subdirectory compiles only the parts that it links.
+function(muster_build_on_demand target)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT MUSTER_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
 include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
 muster_precompile(muster_headers HEADERS <QAbstractItemModel> <QCoreApplication> <QDebug> <QStringList> <QTimer>)
 
@@ -20,6 +27,21 @@ function(muster_library name)
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     muster_set_options(${name})
     muster_use_precompiled(${name} muster_headers)
+    muster_build_on_demand(${name})
+endfunction()
+
+# muster_public_library(<Name> LINK <library> HEADERS <folder with an include/muster>...)
+#
+# Muster::<Name>, which is what a game links: the code of <library> without its internal headers and definitions.
+function(muster_public_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LINK" "HEADERS")
+    add_library(Muster${name} INTERFACE)
+    add_library(Muster::${name} ALIAS Muster${name})
+    target_link_libraries(Muster${name} INTERFACE $<LINK_ONLY:${arg_LINK}> Qt6::Core)
+    target_compile_features(Muster${name} INTERFACE cxx_std_20)
+    foreach(folder IN LISTS arg_HEADERS)
+        target_include_directories(Muster${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}/include>)
+    endforeach()
 endfunction()
 
 # muster_program(<name> SOURCES <file>... LINK <library>... [HEADERS <from muster_precompile>])

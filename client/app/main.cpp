@@ -87,6 +87,7 @@ Options readOptions(int &argc, char **argv)
 #ifdef MUSTER_HAS_WINDOW
 int runWindow(const Options &options, int &argc, char **argv)
 {
+    QApplication::setDesktopFileName(QApplication::applicationName());
     const QApplication application(argc, argv);
     const cli::SignalWatcher signalWatcher;
     QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });

@@ -22,4 +22,5 @@ muster_library(muster_client
     PRIVATE muster_tls)
 muster_use_websockets(muster_client net/WebSocketStream.cpp)
 target_include_directories(muster_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-add_library(Muster::Client ALIAS muster_client)
+
+muster_public_library(Client LINK muster_client HEADERS client/sdk common)

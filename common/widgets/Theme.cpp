@@ -19,7 +19,7 @@ QColor readable(int hue, const QPalette &palette)
     return QColor::fromHsl(hue, 220, hue == Green ? 60 : 82);
 }
 
-// Players gathered round a table.
+// Players gathered round a table. packaging/desktop/muster.svg is the same picture, for menus.
 QPixmap drawIcon(int size, const QPalette &palette)
 {
     constexpr int Players = 5;

@@ -23,6 +23,7 @@ int main(int argc, char **argv)
         return cli::ExitFailure;
     }
 
+    QApplication::setDesktopFileName(QApplication::applicationName());
     const QApplication application(argc, argv);
     const cli::SignalWatcher signalWatcher;
     QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });

@@ -14,6 +14,7 @@ int main(int argc, char **argv)
     Program program{.name = QStringLiteral("muster-server")};
 #ifdef MUSTER_HAS_MONITOR
     program.makeWindowApplication = [](int &count, char **arguments) -> std::unique_ptr<QCoreApplication> {
+        QApplication::setDesktopFileName(QApplication::applicationName());
         return std::make_unique<QApplication>(count, arguments);
     };
     program.runWindow = [](ServerThread &server) {

@@ -3,4 +3,5 @@ muster_library(muster_server
     PUBLIC muster_rooms
     PRIVATE muster_server_app)
 target_include_directories(muster_server PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-add_library(Muster::Server ALIAS muster_server)
+
+muster_public_library(Server LINK muster_server HEADERS server/sdk server/rooms common)
