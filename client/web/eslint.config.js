@@ -1,11 +1,11 @@
-// Run from the project's root, so that tests/web is in reach: see scripts/test-web.
+// Run from the project's root, so that tests/web and examples are in reach: see scripts/test-web.
 import js from '@eslint/js';
 import globals from 'globals';
 import { URL, fileURLToPath } from 'node:url';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['**/dist/'] },
+  { ignores: ['**/dist/', 'examples/**/muster/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   {
@@ -21,4 +21,5 @@ export default typescript.config(
     },
   },
   { files: ['tests/web/**'], languageOptions: { globals: globals.node } },
+  { files: ['examples/**'], languageOptions: { globals: globals.browser } },
 );

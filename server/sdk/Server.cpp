@@ -9,6 +9,8 @@
 
 namespace muster {
 
+using namespace Qt::StringLiterals;
+
 Server::Server(QObject *parent) : QObject(parent) {}
 
 Server::Server(RoomModes modes, QObject *parent) : QObject(parent), m_modes(std::move(modes)) {}
@@ -22,7 +24,7 @@ bool Server::start(const QStringList &options)
         return false;
     };
     if (isRunning())
-        return refuse(QStringLiteral("The server is already running"));
+        return refuse(u"The server is already running"_s);
     Result<Options> parsed = parseOptions(options);
     if (!parsed)
         return refuse(parsed.problem());
@@ -59,6 +61,18 @@ void Server::stop()
     m_service.reset();
     m_urls.clear();
     emit runningChanged(false);
+}
+
+QString Server::localUrl() const
+{
+    if (m_urls.isEmpty())
+        return {};
+    Endpoint listener = *Endpoint::parse(m_urls.first());
+    if (listener.host == u"0.0.0.0")
+        listener.host = u"127.0.0.1"_s;
+    else if (listener.host == u"::")
+        listener.host = u"::1"_s;
+    return listener.url();
 }
 
 quint16 Server::port() const

@@ -1,6 +1,7 @@
 #include "Node.h"
 
 #include "Invariants.h"
+#include "Whims.h"
 #include "util/Text.h"
 
 #include <QHostAddress>
@@ -91,6 +92,7 @@ Node::Node(World &world, const Limits &limits, Ledger *ledger)
       m_core(
           limits, [&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); })
 {
+    m_core.setModes({{Whims::Mode, [&world] { return std::make_unique<Whims>(world); }}});
 }
 
 Node::~Node()

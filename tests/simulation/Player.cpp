@@ -2,6 +2,7 @@
 
 #include "Invariants.h"
 #include "Narrator.h"
+#include "Whims.h"
 #include "util/Text.h"
 
 namespace muster::simulation {
@@ -161,11 +162,12 @@ void Player::enterRoom()
     const QString password = m_world.oneIn(5) ? u"secret"_s : QString();
     const bool spectate = m_world.oneIn(6);
     const int seats = m_world.oneOf({1, 2, 2, 3, 6});
+    const QString mode = m_world.oneIn(3) ? Whims::Mode : "";
     const QStringList &codes = m_stage.codes;
     const int way = m_world.between(0, 5);
     if (way == 0) {
-        made(Request::CreateRoom,
-             m_client->createRoom({seats, u"<b>방</b>"_s, {}, password, m_world.oneIn(3), m_world.oneIn(2)}));
+        made(Request::CreateRoom, m_client->createRoom({seats, u"<b>방</b>"_s, mode, password,
+                                                        m_world.oneIn(3), m_world.oneIn(2)}));
     } else if (way == 1) {
         const int row = m_world.between(0, m_client->rooms()->count());
         made(Request::JoinRoom, m_client->joinRoom(m_client->rooms()->at(row).id, password, spectate));
@@ -173,7 +175,7 @@ void Player::enterRoom()
         const QString code = codes.value(codes.size() - m_world.between(1, 8));
         made(Request::JoinRoom, m_client->joinRoomByCode(code, password, spectate));
     } else {
-        made(Request::QuickMatch, m_client->quickMatch(seats));
+        made(Request::QuickMatch, m_client->quickMatch(seats, mode));
     }
 }
 

@@ -44,8 +44,10 @@ export class Program extends EventEmitter {
   }
 }
 
-export async function startServer(t, ...args) {
-  const server = new Program(t, 'muster-server', [
+export const startServer = (t, ...args) => startListening(t, 'muster-server', ...args);
+
+export async function startListening(t, name, ...args) {
+  const server = new Program(t, name, [
     '--listen',
     'tcp://127.0.0.1:0',
     '--listen',
@@ -80,14 +82,17 @@ export async function startProxy(t, target) {
   return Object.assign(proxy, { url: `ws://${await listen(server)}` });
 }
 
-/** Serves an empty page, and the built module beside it. */
-export async function startSite() {
+const contentTypes = { '.js': 'text/javascript', '.css': 'text/css' };
+
+/** Serves the files of `folder`, the built module as /muster/, and an empty page anywhere else. */
+export async function startSite(folder = new URL('dist/', web)) {
   const server = http.createServer(async ({ url }, response) => {
     const { pathname } = new URL(url, 'http://site');
-    const file = new URL(`dist${pathname}`, web);
-    if (!pathname.endsWith('.js') || !existsSync(file))
-      return response.setHeader('content-type', 'text/html').end();
-    response.setHeader('content-type', 'text/javascript').end(await readFile(file));
+    const file = pathname.startsWith('/muster/')
+      ? new URL(pathname.replace('/muster', 'dist'), web)
+      : new URL(`.${pathname}`, folder);
+    response.setHeader('content-type', contentTypes[path.extname(pathname)] ?? 'text/html');
+    response.end(await readFile(file).catch(() => ''));
   });
   return { url: `http://${await listen(server)}/`, close: () => server.close() };
 }

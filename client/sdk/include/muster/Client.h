@@ -47,6 +47,7 @@ class Client : public QObject
     Q_PROPERTY(bool inRoom READ inRoom NOTIFY roomChanged)
     Q_PROPERTY(muster::RoomInfo room READ room NOTIFY roomChanged)
     Q_PROPERTY(muster::MemberInfo self READ self NOTIFY roomChanged)
+    Q_PROPERTY(QVariantMap roomProperties READ properties NOTIFY roomChanged)
 
 public:
     enum class State {
@@ -110,6 +111,13 @@ public:
 
     /// The properties of a member or, for 0, of the room. Each value is a QByteArray.
     Q_INVOKABLE QVariantMap properties(quint64 owner = 0) const;
+
+    /// One of them; empty where it is not set.
+    QByteArray roomProperty(const QString &key) const { return memberProperty(0, key); }
+    QByteArray memberProperty(quint64 member, const QString &key) const
+    {
+        return properties(member).value(key).toByteArray();
+    }
 
     /// Starts a new session, leaving the current one. `address` is read as people type it: `host`,
     /// `host:port`, `[::1]:7777` or a `tcp://`, `tls://`, `ws://` or `wss://` URL. For a bad address, name or
@@ -179,7 +187,7 @@ signals:
     void roomEntered(const muster::RoomInfo &room);
     /// Leaving, Kicked, or why the session ended.
     void roomLeft(muster::CloseReason reason);
-    /// room() or self() has changed.
+    /// room(), self() or a property of the room has changed.
     void roomChanged();
     void memberJoined(const muster::MemberInfo &member);
     void memberChanged(const muster::MemberInfo &member, const muster::MemberInfo &before);

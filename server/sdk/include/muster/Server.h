@@ -13,7 +13,7 @@ class Service;
 ///
 ///     muster::Server server({{"chess", muster::makeLogic<Chess>}});
 ///     if (server.start({"--host", "0.0.0.0"}))
-///         client.connectToServer(QString("localhost:%1").arg(server.port()));
+///         client.connectToServer(server.localUrl());
 ///
 /// Use it from one thread, in a program that has a QCoreApplication. It logs through Qt's `muster.*`
 /// categories, and muster-monitor and muster-ctl attach to it as to any server.
@@ -22,6 +22,7 @@ class Server : public QObject
     Q_OBJECT
     Q_PROPERTY(bool running READ isRunning NOTIFY runningChanged)
     Q_PROPERTY(QStringList urls READ urls NOTIFY runningChanged)
+    Q_PROPERTY(QString localUrl READ localUrl NOTIFY runningChanged)
     Q_PROPERTY(int port READ port NOTIFY runningChanged)
 
 public:
@@ -45,6 +46,9 @@ public:
 
     /// One for each listener, with the port that it got. Empty unless running.
     QStringList urls() const { return m_urls; }
+
+    /// Where a client on this machine reaches the first listener: its URL, with loopback for 0.0.0.0 or ::.
+    QString localUrl() const;
 
     /// The first listener's; 0 unless running.
     quint16 port() const;

@@ -1,0 +1,35 @@
+#include "FourInARow.h"
+#include "GameWindow.h"
+
+#include <muster/Server.h>
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char **argv)
+{
+    const QApplication application(argc, argv);
+    QCommandLineParser options;
+    options.addHelpOption();
+    options.addOption({"name", "What your opponent calls you.", "NAME", "Player"});
+    options.addOption({"serve", "Host the match too, listening at ADDRESS; 0.0.0.0 lets the LAN in."});
+    options.addPositionalArgument("ADDRESS", "The server. Default: 127.0.0.1:7777.", "[ADDRESS]");
+    options.process(application);
+    QString address = options.positionalArguments().value(0, "127.0.0.1");
+
+    muster::Server server({{four::Mode, muster::makeLogic<four::FourInARow>}});
+    if (options.isSet("serve")) {
+        if (!server.start({"--listen", address, "--max-sessions", "100"})) {
+            qCritical().noquote() << server.errorString();
+            return 1;
+        }
+        address = server.localUrl();
+    }
+
+    muster::Client client;
+    four::GameWindow window(client);
+    client.setName(options.value("name"));
+    client.connectToServer(address);
+    window.show();
+    return QApplication::exec();
+}

@@ -1,0 +1,5 @@
+muster_test(TutorialTest)
+target_compile_definitions(TutorialTest PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(MUSTER_WIDGETS)
+    muster_test(FourGameTest four_rules four_window muster_test_support)
+endif()

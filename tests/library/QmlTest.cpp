@@ -1,0 +1,36 @@
+#include <muster/Client.h>
+#include <muster/Server.h>
+
+#include <QQmlComponent>
+#include <QQmlEngine>
+#include <QTest>
+
+class QmlTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aGameInQmlHostsJoinsAndPlays()
+    {
+        qmlRegisterType<muster::Client>("Muster", 1, 0, "Client");
+        qmlRegisterType<muster::Server>("Muster", 1, 0, "Server");
+        qmlRegisterUncreatableMetaObject(muster::staticMetaObject, "Muster", 1, 0, "Muster", {});
+
+        QTest::failOnWarning(QRegularExpression("."));
+        QQmlEngine engine;
+        QQmlComponent component(&engine, QFINDTESTDATA("Game.qml"));
+        const std::unique_ptr<QObject> game(component.create());
+        QVERIFY2(game, qPrintable(component.errorString()));
+        const auto shown = [&game](const char *name) { return game->property(name).toString(); };
+
+        QTRY_COMPARE(shown("summary"), "connected to Den with 2 of 2, host Ada, map düne");
+        QTRY_COMPARE(shown("seats"), "0 Ada self,1 Bo");
+        QTRY_COMPARE(shown("lobby"), "2 online, Den 2/2");
+        QTRY_COMPARE(shown("log"), "refused true,started Ada Bo,Bo sent é4 on 5,Bo sent 1 255");
+        QVERIFY(QMetaObject::invokeMethod(game.get(), "kick"));
+        QTRY_VERIFY(shown("log").endsWith("kicked true"));
+    }
+};
+
+QTEST_GUILESS_MAIN(QmlTest)
+#include "QmlTest.moc"
