@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     const QApplication application(argc, argv);
     QCommandLineParser options;
     options.addHelpOption();
-    options.addOption({"name", "What your opponent calls you.", "NAME", "Player"});
+    options.addOption({"player", "What your opponent calls you.", "NAME", "Player"}); // Qt takes --name.
     options.addOption({"serve", "Host the match too, listening at ADDRESS; 0.0.0.0 lets the LAN in."});
     options.addPositionalArgument("ADDRESS", "The server. Default: 127.0.0.1:7777.", "[ADDRESS]");
     options.process(application);
@@ -28,7 +28,7 @@ int main(int argc, char **argv)
 
     muster::Client client;
     four::GameWindow window(client);
-    client.setName(options.value("name"));
+    client.setName(options.value("player"));
     client.connectToServer(address);
     window.show();
     return QApplication::exec();

@@ -28,6 +28,7 @@ function status() {
 function refresh() {
   const board = state('board');
   discs.forEach((disc, cell) => (disc.dataset.disc = board[cell] ?? '.'));
+  element('self').dataset.disc = 'ry'[client.self?.seat] ?? '.';
   element('status').textContent = status(); // Never innerHTML: names are other people's text.
   element('again').disabled = !client.sessionId || client.room?.playing || client.self?.ready;
 }
