@@ -3,6 +3,7 @@ foreach(name InstallTest SubprojectTest)
         -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG>
         -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/${name}
         -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DQT=${Qt6_DIR}
+        "-DCOMPILE_FLAGS=${CMAKE_CXX_FLAGS}" "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()

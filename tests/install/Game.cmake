@@ -9,5 +9,6 @@ endfunction()
 
 function(configure_game folder)
     run(${CMAKE_COMMAND} -S ${SOURCE}/tests/install/game -B ${SCRATCH}/${folder} -G ${GENERATOR}
-        --no-warn-unused-cli -DCMAKE_CXX_COMPILER=${COMPILER} -DQt6_DIR=${QT} ${ARGN})
+        --no-warn-unused-cli -DCMAKE_CXX_COMPILER=${COMPILER} -DQt6_DIR=${QT}
+        "-DCMAKE_CXX_FLAGS=${COMPILE_FLAGS}" "-DCMAKE_EXE_LINKER_FLAGS=${LINK_FLAGS}" ${ARGN})
 endfunction()
