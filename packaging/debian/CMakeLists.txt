@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # Qt's TLS plugin comes with Qt Network, and its X11 plugin with Qt GUI. dpkg-shlibdeps finds both.
 set(CPACK_DEBIAN_SERVER_PACKAGE_NAME muster-server)
-set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "systemd-standalone-sysusers | systemd-sysusers")
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "systemd-standalone-sysusers | systemd-sysusers, procps") # For a reload's kill.
 set(CPACK_DEBIAN_SERVER_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS nats-server)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION
