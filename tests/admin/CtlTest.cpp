@@ -1,4 +1,4 @@
-#include "Operator.h"
+#include "Ctl.h"
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
 

@@ -2,7 +2,7 @@
 #include "../ops/Scrape.h"
 #include "Broker.h"
 #include "Certificates.h"
-#include "Operator.h"
+#include "Ctl.h"
 
 #include <muster/Client.h>
 

@@ -1,5 +1,5 @@
 #include "ConfigFile.h"
-#include "Operator.h"
+#include "Ctl.h"
 #include "Peer.h"
 #include "Refusal.h"
 

@@ -1,8 +1,8 @@
 #include "BrokerUrl.h"
 #include "Certificates.h"
+#include "Ctl.h"
 #include "Exposure.h"
 #include "Log.h"
-#include "Operator.h"
 #include "Options.h"
 #include "Peer.h"
 #include "Refusal.h"
@@ -100,7 +100,7 @@ private slots:
         const int standardError = ::dup(2);
         ::dup2(pipe.ends[1], 2);
         const QtMessageHandler testHandler = qInstallMessageHandler(nullptr);
-        const Log log(false);
+        const Log log;
         qCInfo(lcServer, "one\nline\x1b[2J");
         for (int line = 0; line < Lines; ++line)
             qCInfo(lcServer).noquote() << QString(10'000, 'x') + " end";

@@ -1,5 +1,5 @@
+#include "Ctl.h"
 #include "Mint.h"
-#include "Operator.h"
 #include "Peer.h"
 #include "Refusal.h"
 #include "TicketRules.h"

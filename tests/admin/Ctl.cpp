@@ -1,4 +1,4 @@
-#include "Operator.h"
+#include "Ctl.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
