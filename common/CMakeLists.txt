@@ -19,6 +19,7 @@ muster_library(muster_cli
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(net)
+add_subdirectory(jwt)
 add_subdirectory(remote)
 if(MUSTER_WIDGETS)
     add_subdirectory(widgets)

@@ -1,3 +1,1 @@
-add_subdirectory(jwt)
-
 muster_library(muster_tickets SOURCES TicketRules.cpp PUBLIC muster_core muster_jwt)
