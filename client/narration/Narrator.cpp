@@ -139,8 +139,9 @@ void Narrator::followRoom()
                   Topic::Room);
     });
     connect(&m_client, &Client::roomLeft, this, [this](CloseReason reason) {
+        // Leaving is also the reason when a room ends under its members.
         emit told(reason == CloseReason::Kicked ? u"You were removed from the room"_s
-                                                : u"You left the room"_s,
+                                                : u"You are no longer in the room"_s,
                   Topic::Room);
     });
     connect(&m_client, &Client::propertyChanged, this,

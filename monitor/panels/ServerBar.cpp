@@ -98,7 +98,8 @@ void ServerBar::showStatus()
         const QString text = tr("Draining: the server exits when its last match ends, or in %1.");
         m_problem->showMessage(ui::Tone::Warning, text.arg(ui::elapsedText(m_status.drainLeftMs)));
     } else if (failed) {
-        const QString text = tr("%1\nChoose another port, or 0 for any free one, and press Start.");
+        const QString text =
+            tr("%1\nPut that right, or choose another port (0 picks a free one), and press Start.");
         m_problem->showMessage(ui::Tone::Bad, text.arg(m_status.problem));
     } else {
         m_problem->dismiss();

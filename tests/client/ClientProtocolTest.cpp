@@ -208,6 +208,20 @@ private slots:
         QCOMPARE(errors[1].text, u"Could not leave the room: you are not in a room"_s);
     }
 
+    void doesNotPutWordsInTheMouthOfARoomsLogic()
+    {
+        Script script;
+        const Heard<RequestError> errors(script.client(), &Client::requestFailed);
+        script.connect();
+        script.client().send("early");
+        script.client().send("out of turn");
+        script.pass(0s);
+        script.say(wire::Error{wire::Send::type, ErrorCode::WrongPhase, 1},
+                   wire::Error{wire::Send::type, ErrorCode::NotAllowed, 2});
+        QCOMPARE(errors.value(0).text, u"Could not send the message: the game refused it (WrongPhase)"_s);
+        QVERIFY(errors.value(1).text.endsWith(u"as the game allows"));
+    }
+
     void endsTheSessionOfABrokenServer_data()
     {
         QTest::addColumn<QByteArray>("hex");

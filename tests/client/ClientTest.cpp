@@ -207,6 +207,19 @@ private slots:
         QVERIFY(bob.isNull());
     }
 
+    void aSpectatorWhoseRoomEndsIsNotSaidToHaveLeft()
+    {
+        TestServer server;
+        Player ada(server.url(), u"Ada"_s);
+        Player bob(server.url(), u"Bob"_s);
+        ada.createRoom();
+        QTRY_VERIFY(ada.inRoom());
+        bob.joinRoom(ada.room().id, {}, true);
+        QTRY_VERIFY(bob.inRoom());
+        ada.leaveRoom();
+        QTRY_VERIFY(bob.story.contains(u"You are no longer in the room"_s));
+    }
+
     void freesItsSeatWhenDestroyedWhileAway()
     {
         TestServer server;

@@ -78,13 +78,13 @@ private slots:
                 "create 1 name=\"Friday night\" latejoin\r\n\r\n  set map the moon\nsetmy hat red\nroom\n"
                 "ready\nstatus\ndrop\nsay still  here\nend\nrooms\nleave\nleave\nroster\nquick 1v1"),
             0);
-        QVERIFY(
-            tells(program.output(),
-                  {"Connected to", "You entered room \"Friday night\" (#1)", "\"map\" = \"the moon\"",
-                   "seat 1: <b>%2</b> 아다 (#1), you, host", "\"hat\" = \"red\"", "Match 1 started",
-                   "Connected, server", "Resumed session 1", "(#1): still  here", "Match 1 ended",
-                   "1 public room", "You left the room", "Could not leave the room: you are not in a room",
-                   "1 online", "You entered room", "You left the server\n"}));
+        QVERIFY(tells(program.output(),
+                      {"Connected to", "You entered room \"Friday night\" (#1)", "\"map\" = \"the moon\"",
+                       "seat 1: <b>%2</b> 아다 (#1), you, host", "\"hat\" = \"red\"", "Match 1 started",
+                       "Connected, server", "Resumed session 1", "(#1): still  here", "Match 1 ended",
+                       "1 public room", "You are no longer in the room",
+                       "Could not leave the room: you are not in a room", "1 online", "You entered room",
+                       "You left the server\n"}));
         QVERIFY(!program.output().contains("is away"));
         QTRY_COMPARE(server.status().sessions, 0);
     }

@@ -128,6 +128,8 @@ private slots:
             const QString text = failureOf({.port = server.at(other).port, .scheme = scheme()});
             QVERIFY2(text.contains("scheme") || text.contains("takes " + nameOfScheme(other) + "://"),
                      qPrintable(nameOfScheme(other) + ": " + text));
+            // Whoever shows it goes on with "; trying again" or a full stop.
+            QVERIFY2(!text.endsWith(u'?') && !text.endsWith(u'.'), qPrintable(text));
         }
     }
 

@@ -69,13 +69,12 @@ QString Stream::explain(QAbstractSocket::SocketError error, const QString &detai
         return u"No host named %1 was found"_s.arg(m_server.host);
     case QAbstractSocket::RemoteHostClosedError:
         return m_ready ? u"The connection to %1 was closed"_s.arg(server)
-                       : u"%1 closed the connection during the handshake; is the scheme right?"_s.arg(server);
+                       : u"%1 closed the connection during the handshake; check the scheme"_s.arg(server);
     case QAbstractSocket::SslHandshakeFailedError:
-        return u"The TLS handshake with %1 failed; is the scheme right? (%2)"_s.arg(server, detail);
+        return u"The TLS handshake with %1 failed; check the scheme (%2)"_s.arg(server, detail);
     default:
         if (m_server.isWebSocket() && error == QAbstractSocket::UnknownSocketError)
-            return u"%1 did not accept a WebSocket; are the scheme and path right? (%2)"_s.arg(server,
-                                                                                               detail);
+            return u"%1 did not accept a WebSocket; check the scheme and the path (%2)"_s.arg(server, detail);
         return u"Cannot reach %1: %2"_s.arg(server, detail);
     }
 }

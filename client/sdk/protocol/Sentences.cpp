@@ -1,5 +1,7 @@
 #include "protocol/Sentences.h"
 
+#include "util/Text.h"
+
 namespace muster::sdk {
 namespace {
 
@@ -73,21 +75,24 @@ QString aimOf(Request request)
     return u"make the request"_s;
 }
 
+/// A room's logic can refuse too, with the same codes, and a client cannot tell whether there is any.
 QString whoIsAllowed(Request request)
 {
     switch (request) {
     case Request::JoinRoom:
         return u"you may not enter it"_s;
     case Request::Ready:
-    case Request::Send:
         return u"only players may"_s;
+    case Request::Send:
+        return u"only players may, and only as the game allows"_s;
     case Request::SetProperty:
-        return u"the host sets the room's, and players their own"_s;
+        return u"the host sets the room's and players their own, as the game allows"_s;
     case Request::KickMember:
-        return u"only the host may, and only someone else"_s;
+        return u"only the host may remove others, and only as the game allows"_s;
     case Request::StartMatch:
-    case Request::EndMatch:
         return u"only the host may"_s;
+    case Request::EndMatch:
+        return u"only the host may, and only as the game allows"_s;
     default:
         return u"it is not allowed"_s;
     }
@@ -108,8 +113,17 @@ QString limitsOf(Request request)
     }
 }
 
+/// The server itself refuses a message with these codes alone; a room's logic may choose any.
+bool isFromLogic(ErrorCode code, Request request)
+{
+    using C = ErrorCode;
+    return request == Request::Send && code != C::NotInRoom && code != C::NotFound && code != C::NotAllowed;
+}
+
 QString meaningOf(ErrorCode code, Request request)
 {
+    if (isFromLogic(code, request))
+        return u"the game refused it (%1)"_s.arg(nameOf(code));
     switch (code) {
     case ErrorCode::Full:
         return u"it is full"_s;
@@ -132,7 +146,7 @@ QString meaningOf(ErrorCode code, Request request)
     case ErrorCode::Invalid:
         return limitsOf(request);
     case ErrorCode::NotReady:
-        return u"not every player is ready"_s;
+        return u"not every player is ready, or the game does not allow it yet"_s;
     case ErrorCode::Unavailable:
         return u"the server cannot do that at the moment"_s;
     case ErrorCode::TooManyTries:
