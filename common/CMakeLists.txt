@@ -3,6 +3,7 @@ muster_library(muster_common
         include/muster/Rooms.h
         include/muster/Types.h
         admin/Admin.h
+        admin/Dissect.cpp
         admin/Event.cpp
         util/Endpoint.cpp
         util/Text.cpp
@@ -18,8 +19,8 @@ muster_library(muster_cli
     PUBLIC muster_common)
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 
-add_subdirectory(net)
 add_subdirectory(jwt)
+add_subdirectory(net)
 add_subdirectory(remote)
 if(MUSTER_WIDGETS)
     add_subdirectory(widgets)

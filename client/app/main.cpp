@@ -16,7 +16,6 @@
 #include <muster/Client.h>
 
 #include <QCoreApplication>
-#include <QTextStream>
 
 using namespace muster;
 using namespace Qt::StringLiterals;
@@ -36,18 +35,6 @@ struct Options {
         client.setCaFile(caFile);
     }
 };
-
-Result<QString> readTicket(const QString &path)
-{
-    constexpr qint64 MaxBytes = 64 * 1024;
-    const Result<QByteArray> bytes = cli::readSmallFile(path, MaxBytes);
-    if (!bytes)
-        return Failure{bytes.problem()};
-    const QString ticket = QTextStream(*bytes).readAll().trimmed();
-    if (ticket.isEmpty() || !isCleanText(ticket, MaxBytes))
-        return Failure{u"%1 must hold a ticket on one line"_s.arg(inQuotes(path))};
-    return ticket;
-}
 
 void declareOptions(cli::CommandLine &commandLine)
 {
@@ -80,7 +67,8 @@ Options readOptions(int &argc, char **argv)
     if (!isCleanText(options.name.value_or(QString()), wire::MaxNameBytes))
         cli::CommandLine::exitWithUsageError(u"--name: it may have 64 bytes and no control characters"_s);
     if (const QString option = u"ticket-file"_s; commandLine.isSet(option))
-        options.ticket = cli::CommandLine::valueOrExit(option, readTicket(commandLine.value(option)));
+        options.ticket = cli::CommandLine::valueOrExit(
+            option, cli::readLineFile(commandLine.value(option), u"a ticket"_s, wire::MaxPacketSize));
     return options;
 }
 
@@ -109,6 +97,8 @@ int main(int argc, char **argv)
         return runWindow(options, argc, argv);
 #endif
     const QCoreApplication application(argc, argv);
-    return terminal::run(options.address.value_or(Endpoint().hostAndPort()), options.name.value_or(QString()),
-                         [&](Client &client) { options.prepare(client); });
+    Client client;
+    options.prepare(client);
+    client.setName(options.name.value_or(QString()));
+    return terminal::run(client, options.address.value_or(Endpoint().hostAndPort()));
 }

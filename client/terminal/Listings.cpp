@@ -59,7 +59,7 @@ void printRoster(const Client &client)
 void printRooms(const Client &client)
 {
     const int count = client.rooms()->count();
-    cli::printLine(count == 1 ? u"1 public room"_s : u"%1 public rooms"_s.arg(count));
+    cli::printLine(counted(count, u"public room"));
     for (int row = 0; row < count; ++row)
         cli::printLine(u"  "_s + summaryOf(client.rooms()->at(row)));
 }

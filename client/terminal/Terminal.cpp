@@ -18,7 +18,7 @@ constexpr int MostUnconfirmed = 1000;
 class Terminal : public QObject
 {
 public:
-    Terminal(const QString &address, const QString &name, const Prepare &prepare);
+    Terminal(Client &client, const QString &address);
 
 private:
     void proceed();
@@ -26,7 +26,7 @@ private:
     bool has(Needs needs) const;
     void finish(int exitCode);
 
-    Client m_client;
+    Client &m_client;
     Narrator m_narrator{m_client};
     InputLines m_input;
     cli::SignalWatcher m_signals;
@@ -37,7 +37,7 @@ private:
     bool m_failed = false; ///< The latest session, or attempt at one.
 };
 
-Terminal::Terminal(const QString &address, const QString &name, const Prepare &prepare)
+Terminal::Terminal(Client &client, const QString &address) : m_client(client)
 {
     const auto proceedOn = [this](auto *sender, auto signal) {
         connect(sender, signal, this, &Terminal::proceed, Qt::QueuedConnection);
@@ -61,9 +61,6 @@ Terminal::Terminal(const QString &address, const QString &name, const Prepare &p
         cli::printLine(QStringLiteral("Type help for the commands."));
     m_pause.setSingleShot(true);
     m_client.setOutboxLimit(std::numeric_limits<int>::max());
-    m_client.setName(name);
-    if (prepare)
-        prepare(m_client);
     m_client.connectToServer(address);
 }
 
@@ -122,9 +119,9 @@ void Terminal::finish(int exitCode)
 
 } // namespace
 
-int run(const QString &address, const QString &name, const Prepare &prepare)
+int run(Client &client, const QString &address)
 {
-    Terminal terminal(address, name, prepare);
+    Terminal terminal(client, address);
     return QCoreApplication::exec();
 }
 

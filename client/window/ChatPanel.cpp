@@ -4,6 +4,7 @@
 #include "widgets/EventLog.h"
 #include "widgets/Field.h"
 #include "widgets/Layout.h"
+#include "wire/RoomRequests.h"
 
 #include <QLabel>
 #include <QRegularExpression>
@@ -11,8 +12,6 @@
 namespace muster::window {
 
 using namespace Qt::StringLiterals;
-
-constexpr int MaxChatBytes = 1024;
 
 ChatPanel::ChatPanel(Client &client)
     : m_client(client), m_said(new ui::EventLog(u"chat"_s, tr("Nobody has said anything yet."))),
@@ -37,9 +36,9 @@ void ChatPanel::say()
     static const QRegularExpression pastedBreaksAndTabs(uR"(\p{Cc}+)"_s);
     const QString text = m_draft->text().replace(pastedBreaksAndTabs, u" "_s).trimmed();
     const qsizetype bytes = text.toUtf8().size();
-    if (bytes > MaxChatBytes)
+    if (bytes > wire::MaxChatBytes)
         m_said->addLine(
-            {tr("Not sent: that is %1 bytes, and a message holds %2.").arg(bytes).arg(MaxChatBytes),
+            {tr("Not sent: that is %1 bytes, and a message holds %2.").arg(bytes).arg(wire::MaxChatBytes),
              ui::Tone::Bad});
     else if (bytes > 0 && m_client.say(text) != 0)
         m_draft->clear();

@@ -6,6 +6,7 @@
 #include "widgets/Field.h"
 #include "widgets/Label.h"
 #include "widgets/Layout.h"
+#include "wire/RoomRequests.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
@@ -17,9 +18,6 @@ namespace muster::window {
 namespace {
 
 using namespace Qt::StringLiterals;
-
-constexpr int MaxSeats = 64;
-constexpr int MaxTextBytes = 64;
 
 /// Without the spaces and line ends that come along with a paste, except in a password.
 QString textOf(const QLineEdit *field)
@@ -114,7 +112,7 @@ QSpinBox *RoomDialog::addSeats()
 {
     auto *field = new QSpinBox;
     field->setObjectName("seatCount");
-    field->setRange(1, MaxSeats);
+    field->setRange(1, wire::MaxSeats);
     field->setValue(RoomOptions().seats);
     field->selectAll();
     m_form->addRow(tr("&Seats"), field);
@@ -141,10 +139,10 @@ void RoomDialog::openFor(std::function<void()> request)
 void RoomDialog::submit()
 {
     for (QLineEdit *field : std::as_const(m_texts)) {
-        if (!isCleanText(textOf(field), MaxTextBytes)) {
+        if (!isCleanText(textOf(field), wire::MaxLabelBytes)) {
             field->setFocus();
             return showRefusal(tr("%1: one line of up to %2 bytes, please.")
-                                   .arg(field->accessibleName(), QString::number(MaxTextBytes)));
+                                   .arg(field->accessibleName(), QString::number(wire::MaxLabelBytes)));
         }
     }
     m_submit->setEnabled(false);

@@ -4,6 +4,7 @@
 #include "util/Units.h"
 
 #include <QFile>
+#include <QTextStream>
 
 namespace muster::cli {
 
@@ -34,6 +35,19 @@ Result<QByteArray> readSecretFile(const QString &path)
     if (secret.isEmpty())
         return Failure{u"%1 is empty"_s.arg(inQuotes(path))};
     return read;
+}
+
+Result<QString> readLineFile(const QString &path, const QString &what, qsizetype maxBytes)
+{
+    const Result<QByteArray> bytes = readSmallFile(path, 4 * maxBytes); // It may be UTF-16 or UTF-32.
+    if (!bytes)
+        return Failure{bytes.problem()};
+    const QString line = QTextStream(*bytes).readAll().trimmed();
+    if (line.isEmpty() || !isCleanText(line, maxBytes) || line.contains(QChar::ReplacementCharacter)) {
+        return Failure{u"%1 must hold %2: one line of text, of at most %3 bytes"_s.arg(
+            inQuotes(path), what, QString::number(maxBytes))};
+    }
+    return line;
 }
 
 } // namespace muster::cli

@@ -13,4 +13,8 @@ Result<QByteArray> readSmallFile(const QString &path, qint64 maxBytes);
 /// Never empty.
 Result<QByteArray> readSecretFile(const QString &path);
 
+/// The one line of text in a file, however an editor or shell has saved it, without the spaces around it. A
+/// failure says that the file must hold `what`.
+Result<QString> readLineFile(const QString &path, const QString &what, qsizetype maxBytes);
+
 } // namespace muster::cli

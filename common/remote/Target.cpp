@@ -1,10 +1,8 @@
 #include "Target.h"
 
 #include "cli/Files.h"
-#include "util/Text.h"
 
 #include <QHostAddress>
-#include <QTextStream>
 
 namespace muster::remote {
 
@@ -31,16 +29,10 @@ Result<Endpoint> parseAdminUrl(const QString &typed)
 Result<QByteArray> readToken(const QString &path)
 {
     constexpr qsizetype MaxTokenBytes = 1024;
-    const Result<QByteArray> bytes = cli::readSmallFile(path, 4 * MaxTokenBytes);
-    if (!bytes)
-        return Failure{bytes.problem()};
-    const QString token = QTextStream(*bytes).readAll().trimmed();
-    if (token.isEmpty() || !isCleanText(token, MaxTokenBytes)
-        || token.contains(QChar::ReplacementCharacter)) {
-        return Failure{u"%1 must hold a token: one line of text, of at most %2 bytes"_s.arg(
-            inQuotes(path), QString::number(MaxTokenBytes))};
-    }
-    return token.toUtf8();
+    const Result<QString> token = cli::readLineFile(path, u"a token"_s, MaxTokenBytes);
+    if (!token)
+        return Failure{token.problem()};
+    return token->toUtf8();
 }
 
 } // namespace muster::remote

@@ -2,6 +2,7 @@
 
 #include <QByteArrayView>
 #include <QList>
+#include <QtEndian>
 
 // A packet is a struct with a `type`, a `packetName` and one `fields` function that hands each field to a
 // visitor in wire order. That one list drives measuring, encoding and decoding.
@@ -50,5 +51,13 @@ struct Frame {
 
     QByteArrayView body() const { return bytes.sliced(HeaderSize); }
 };
+
+/// The packet whose header is at `start`, as long as that header claims. For bytes from outside, use
+/// PacketReader.
+inline Frame frameAt(const char *start)
+{
+    return {PacketType{qFromBigEndian<quint16>(start + sizeof(quint16))},
+            {start, qFromBigEndian<quint16>(start)}};
+}
 
 } // namespace muster::wire

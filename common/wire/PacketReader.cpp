@@ -24,7 +24,7 @@ PacketReader::Result PacketReader::next(Frame &frame)
             return Result::InvalidPacket;
         }
         if (size <= m_unread.size()) {
-            frame = {PacketType{qFromBigEndian<quint16>(m_unread.data() + 2)}, m_unread.first(size)};
+            frame = frameAt(m_unread.data());
             m_unread = m_unread.sliced(size);
             return Result::PacketReady;
         }

@@ -1,6 +1,6 @@
 #include "wire/ReplayLog.h"
 
-#include <QtEndian>
+#include "wire/Fields.h"
 
 namespace muster::wire {
 
@@ -21,7 +21,7 @@ void ReplayLog::resumeFrom(quint64 count)
 
 ReplayLog::Position ReplayLog::after(Position position) const
 {
-    return {position.count + 1, position.offset + qFromBigEndian<quint16>(m_bytes.data() + position.offset)};
+    return {position.count + 1, position.offset + frameAt(m_bytes.data() + position.offset).bytes.size()};
 }
 
 void ReplayLog::dropUpTo(quint64 count)

@@ -35,8 +35,9 @@ AdminConnection *AdminPool::open(std::unique_ptr<remote::Channel> channel, const
     connect(connection, &AdminConnection::ended, this, [this, connection, peer](const QString &refusal) {
         m_waiting.removeOne(connection);
         m_attached.removeOne(connection);
-        if (!refusal.isEmpty())
-            logRefusal(peer, refusal);
+        if (!refusal.isEmpty() && m_refusalLines.take(Clock::now()))
+            qCWarning(lcAdmin, "closed the admin connection from %s: %s", qPrintable(peer),
+                      qPrintable(refusal));
     });
     return connection;
 }
@@ -47,17 +48,6 @@ void AdminPool::attach(AdminConnection *connection)
         return connection->refuse(u"%1 admin clients are attached already"_s.arg(MaxAttached));
     m_waiting.removeOne(connection);
     m_attached.append(connection);
-}
-
-// Strangers can cause these lines, so they are rationed.
-void AdminPool::logRefusal(const QString &peer, const QString &why)
-{
-    constexpr Rate LinesAllowed{1, 20s};
-    const Instant now = Clock::now();
-    if (m_logAllowance.availableAt(LinesAllowed, 1) > now)
-        return;
-    m_logAllowance.spend(LinesAllowed, 1, now);
-    qCWarning(lcAdmin, "closed the admin connection from %s: %s", qPrintable(peer), qPrintable(why));
 }
 
 } // namespace muster

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "AdminSettings.h"
-#include "util/TokenBucket.h"
+#include "util/LogRation.h"
 
 #include <QLoggingCategory>
 #include <QObject>
@@ -40,14 +40,13 @@ public:
 private:
     AdminConnection *open(std::unique_ptr<remote::Channel> channel, const QString &peer);
     void attach(AdminConnection *connection);
-    void logRefusal(const QString &peer, const QString &why);
 
     ServerThread &m_server;
     std::optional<QByteArray> m_token;
     AdminTimeouts m_timeouts;
     QList<AdminConnection *> m_waiting; ///< Oldest first.
     QList<AdminConnection *> m_attached;
-    TokenBucket m_logAllowance;
+    LogRation m_refusalLines;
 };
 
 } // namespace muster

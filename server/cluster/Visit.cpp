@@ -8,12 +8,6 @@ namespace {
 /// What a step costs beyond its packet, roughly.
 constexpr qsizetype StepBytes = 64;
 
-wire::Frame frameOf(const Visit::Request &request)
-{
-    return {wire::PacketType{qFromBigEndian<quint16>(request.packet.data() + sizeof(quint16))},
-            request.packet};
-}
-
 bool entersRoom(wire::PacketType type)
 {
     return Visit::seeksRoom(type) || type == wire::CreateRoom::type;
@@ -66,7 +60,7 @@ void Visit::advance()
 
 void Visit::take(const Request &request)
 {
-    const wire::Frame frame = frameOf(request);
+    const wire::Frame frame = wire::frameAt(request.packet.data());
     if (m_node != NoNode && !entersRoom(frame.type))
         return forward(request.packet, request.count);
     if (m_node != NoNode) {
@@ -120,7 +114,8 @@ void Visit::wait(Wait reason, NodeId node)
 void Visit::refuse(const Request &request, Refusal refusal)
 {
     if (Session *session = m_context.state.sessions.find(m_guest.id); session && refusal)
-        m_context.state.delivery.refuse(*session, frameOf(request).type, *refusal, request.count);
+        m_context.state.delivery.refuse(*session, wire::frameAt(request.packet.data()).type, *refusal,
+                                        request.count);
     m_search.asked = {};
 }
 

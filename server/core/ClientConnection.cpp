@@ -38,7 +38,7 @@ void ClientConnection::sendList(const QByteArray &packets)
     m_outbox.append(takeUnsent());
     m_outbox.share(packets);
     for (qsizetype start = 0; start < packets.size();
-         start += qFromBigEndian<quint16>(packets.data() + start))
+         start += wire::frameAt(packets.data() + start).bytes.size())
         ++m_shared.totals.packetsOut;
     if (tap)
         tap->sent(packets);

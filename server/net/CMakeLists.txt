@@ -1,5 +1,5 @@
 muster_library(muster_net
-    SOURCES CoreDriver.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
+    SOURCES CoreDriver.cpp IoPath.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
         handshake/Handshake.cpp handshake/HandshakePool.cpp handshake/HandshakeThread.cpp handshake/UpgradeRequest.cpp
     PUBLIC muster_core muster_tls)
 

@@ -10,25 +10,11 @@
 
 #ifdef Q_OS_LINUX
 #include "linux/DescriptorLink.h"
-#include "linux/EpollDispatcher.h"
 #endif
 
 namespace muster {
-namespace {
 
 using namespace Qt::StringLiterals;
-
-/// Null for Qt's own.
-QAbstractEventDispatcher *newDispatcher([[maybe_unused]] IoPath path)
-{
-#ifdef Q_OS_LINUX
-    if (path == IoPath::Tuned)
-        return new EpollDispatcher;
-#endif
-    return nullptr;
-}
-
-} // namespace
 
 Listeners::Listeners(CoreDriver &driver, IoPath path, TransportSettings settings)
     : m_driver(driver), m_path(path), m_settings(std::move(settings))
@@ -80,7 +66,7 @@ Result<Endpoint> Listeners::openWithHandshake(const Endpoint &endpoint)
 #endif
     if (!m_handshakes) {
         m_handshakes = std::make_unique<HandshakeThread>(
-            m_settings, newDispatcher(m_path), [this](Arrival arrival) { admit(std::move(arrival)); });
+            m_settings, m_path, [this](Arrival arrival) { admit(std::move(arrival)); });
     }
     if (endpoint.isEncrypted() && !m_hasCertificate) {
         if (const std::optional<Failure> failure = loadCertificate())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "IoPath.h"
 #include "Listener.h"
 #include "TransportSettings.h"
 
@@ -11,11 +12,6 @@ namespace muster {
 class CoreDriver;
 class HandshakeThread;
 struct Arrival;
-
-enum class IoPath {
-    Tuned,    ///< epoll, and bare descriptors for plain TCP. Linux only; elsewhere the same as Portable.
-    Portable, ///< Qt's own event dispatcher and QTcpSocket.
-};
 
 /// All of a server's listeners. Whatever the transport, the core gets a link that is ready to carry packets.
 class Listeners

@@ -4,7 +4,6 @@ muster_library(muster_runtime
         BanStore.cpp
         ClusterDriver.cpp
         Commander.cpp
-        Dissect.cpp
         Host.cpp
         Inspector.cpp
         LocalAdmin.cpp

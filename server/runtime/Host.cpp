@@ -12,14 +12,6 @@ Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
 Q_LOGGING_CATEGORY(lcCluster, "muster.cluster", QtInfoMsg)
 Q_LOGGING_CATEGORY(lcRoom, "muster.room", QtInfoMsg)
 
-/// Strangers must not be able to fill a disk.
-bool takeLine(TokenBucket &lines)
-{
-    constexpr Rate LineRate{1, 20s};
-    const Instant now = Clock::now();
-    return lines.availableAt(LineRate, 1) <= now && lines.spend(LineRate, 1, now);
-}
-
 } // namespace
 
 Host::Host(ServerSettings settings)
@@ -27,7 +19,7 @@ Host::Host(ServerSettings settings)
       m_driver(
           m_settings.limits, [this](admin::Event event) { report(std::move(event)); },
           m_settings.checkTicket),
-      m_listeners(m_driver, m_settings.portable ? IoPath::Portable : IoPath::Tuned, m_settings.transport)
+      m_listeners(m_driver, m_settings.ioPath(), m_settings.transport)
 {
     m_driver.change().setModes(m_settings.modes);
     connect(&m_drainCheck, &QTimer::timeout, this, &Host::checkDrained);
@@ -127,9 +119,9 @@ void Host::log(const admin::Event &event)
     } else if (event.kind == Kind::Cluster) {
         qCInfo(lcCluster).noquote() << admin::describe(event);
     } else if (event.kind == Kind::RoomFailed) {
-        if (takeLine(m_failureLines))
+        if (m_failureLines.take(Clock::now()))
             qCWarning(lcRoom).noquote() << admin::describe(event);
-    } else if (!m_settings.quiet && (event.kind != Kind::Refused || takeLine(m_refusalLines))) {
+    } else if (!m_settings.quiet && (event.kind != Kind::Refused || m_refusalLines.take(Clock::now()))) {
         qCInfo(lcSession).noquote() << admin::describe(event);
     }
 }

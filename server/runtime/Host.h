@@ -4,6 +4,7 @@
 #include "Listeners.h"
 #include "ServerSettings.h"
 #include "admin/Update.h"
+#include "util/LogRation.h"
 
 #include <QTimer>
 
@@ -63,8 +64,8 @@ private:
     Instant m_drainDeadline = Never;
     QTimer m_drainCheck;
     QString m_problem;
-    TokenBucket m_refusalLines;
-    TokenBucket m_failureLines;
+    LogRation m_refusalLines;
+    LogRation m_failureLines;
     int m_observers = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "Inspector.h"
 
-#include "Dissect.h"
 #include "Host.h"
+#include "admin/Dissect.h"
 #include "util/Text.h"
 
 namespace muster {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ClusterSettings.h"
+#include "IoPath.h"
 #include "Limits.h"
 #include "Tickets.h"
 #include "TransportSettings.h"
@@ -23,6 +24,8 @@ struct ServerSettings {
     Duration drainTimeout = 10min;
     bool quiet = false; ///< Log no joins and leaves.
     RoomModes modes;
+
+    IoPath ioPath() const { return portable ? IoPath::Portable : IoPath::Tuned; }
 };
 
 } // namespace muster

@@ -2,21 +2,13 @@
 
 #include "Host.h"
 
-#ifdef Q_OS_LINUX
-#include "linux/EpollDispatcher.h"
-#endif
-
 namespace muster {
 
 ServerThread::ServerThread(const ServerSettings &settings) : m_commander(*this, settings.bansFile)
 {
     m_thread.setObjectName("muster-core");
-#ifdef Q_OS_LINUX
-    if (!settings.portable)
-        m_thread.setEventDispatcher(new EpollDispatcher);
-#endif
     m_threadContext.moveToThread(&m_thread);
-    m_thread.start();
+    startThread(m_thread, settings.ioPath());
     runAndWait([&] { m_host = new Host(settings); });
     connect(m_host, &Host::listening, this, &ServerThread::listening);
     connect(m_host, &Host::drained, this, &ServerThread::drained);

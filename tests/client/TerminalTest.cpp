@@ -3,6 +3,7 @@
 #include "ServerProcess.h"
 #include "TestServer.h"
 
+#include <QTemporaryFile>
 #include <QTest>
 
 #include <csignal>
@@ -128,6 +129,19 @@ private slots:
         Program program({u"--headless"_s, server.url()});
         QCOMPARE(program.run("create\n" + "say hello\n"_ba.repeated(3000)), 0);
         QCOMPARE(program.output().count(u": hello\n"), 3000);
+    }
+
+    void showsTheTicketInItsFile()
+    {
+        TestServer server({.checkTicket = [](const QString &ticket) { return Identity{ticket, ticket}; }});
+        QTemporaryFile file;
+        QVERIFY(file.open());
+        file.write("\xEF\xBB\xBF"
+                   "Ada\r\n");
+        file.close();
+        Program program({server.url(), u"--ticket-file"_s, file.fileName()});
+        QCOMPARE(program.run("roster\n"), 0);
+        QVERIFY(tells(program.output(), {"Ada (#1), you"}));
     }
 
     void failsWithoutAServer()

@@ -1,5 +1,6 @@
 #include "admin/Event.h"
 #include "util/Endpoint.h"
+#include "util/LogRation.h"
 #include "util/Text.h"
 #include "util/TokenBucket.h"
 #include "util/Units.h"
@@ -102,6 +103,18 @@ private slots:
         QVERIFY(bucket.spend(rate, 10, now + 1s));
         QVERIFY(!bucket.spend(rate, 1, now + 1s));
         QVERIFY(TokenBucket().spend({0, 2s}, 1e9, now));
+    }
+
+    void refusedLogLinesDoNotDelayTheNext()
+    {
+        const Instant now(1h);
+        LogRation lines;
+        int taken = 0;
+        for (int line = 0; line < 100; ++line)
+            taken += int(lines.take(now));
+        QCOMPARE(taken, 20);
+        QVERIFY(lines.take(now + 1s));
+        QVERIFY(!lines.take(now + 1s));
     }
 };
 

@@ -5,6 +5,7 @@
 #include "Targets.h"
 
 namespace muster::fuzz {
+namespace admin_ends {
 namespace {
 
 using namespace Qt::StringLiterals;
@@ -124,7 +125,8 @@ QByteArrayList seeds()
 }
 
 } // namespace
+} // namespace admin_ends
 
-const Target Admin{"admin", run, seeds};
+const Target Admin{"admin", admin_ends::run, admin_ends::seeds};
 
 } // namespace muster::fuzz

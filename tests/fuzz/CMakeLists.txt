@@ -1,12 +1,9 @@
-set(CMAKE_UNITY_BUILD OFF) # The targets' private names are alike.
-
 option(MUSTER_FUZZ "Build muster-fuzz (needs Clang and libFuzzer; scripts/fuzz adds the sanitizers)" OFF)
 
 muster_library(muster_fuzz_targets
     SOURCES AdminTarget.cpp ClientTarget.cpp CoreTarget.cpp Input.cpp StreamCheck.cpp WireTargets.cpp
-        ../../server/runtime/Dissect.cpp # Without the sockets that its library links.
     PUBLIC muster_remote_protocol muster_simulation Qt6::Test)
-target_include_directories(muster_fuzz_targets PRIVATE ../client ../support ../../server/runtime)
+target_include_directories(muster_fuzz_targets PRIVATE ../client ../support)
 target_compile_definitions(muster_fuzz_targets PRIVATE SAMPLES_FILE="${PROJECT_SOURCE_DIR}/tests/common/packet-samples.txt")
 
 muster_test(FuzzTargetsTest muster_fuzz_targets)

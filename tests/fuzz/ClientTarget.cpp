@@ -7,6 +7,7 @@
 #include <QAbstractItemModelTester>
 
 namespace muster::fuzz {
+namespace client_side {
 namespace {
 
 using namespace Qt::StringLiterals;
@@ -152,7 +153,8 @@ QByteArrayList seeds()
 }
 
 } // namespace
+} // namespace client_side
 
-const Target ClientSide{"client", run, seeds};
+const Target ClientSide{"client", client_side::run, client_side::seeds};
 
 } // namespace muster::fuzz

@@ -9,6 +9,7 @@
 #include <deque>
 
 namespace muster::fuzz {
+namespace server_core {
 namespace {
 
 /// The low four bits of a step's action. The next three choose a connection, which is opened if need be, and
@@ -281,7 +282,8 @@ QByteArrayList seeds()
 }
 
 } // namespace
+} // namespace server_core
 
-const Target ServerCore{"core", run, seeds};
+const Target ServerCore{"core", server_core::run, server_core::seeds};
 
 } // namespace muster::fuzz

@@ -1,7 +1,7 @@
-#include "Dissect.h"
 #include "Input.h"
 #include "Packets.h"
 #include "Targets.h"
+#include "admin/Dissect.h"
 #include "util/Text.h"
 #include "wire/PacketReader.h"
 
@@ -89,9 +89,9 @@ void checkInspector(const QByteArray &packet)
 void runCodec(QByteArrayView input)
 {
     const QByteArray packet = Step{.bytes = input.toByteArray().left(wire::MaxPacketSize / 2)}.asPacket();
-    const wire::PacketType type{qFromBigEndian<quint16>(packet.data() + 2)};
+    const wire::PacketType type = wire::frameAt(packet.data()).type;
     checkInspector(packet);
-    dispatchAny({type, packet}, [&](const auto &decoded) {
+    wire::dispatch<wire::AnyPacket>({type, packet}, [&](const auto &decoded) {
         const QByteArray again = wire::encode(decoded);
         require(isWellFormed({type, again}), "what was encoded decodes to the same");
         // They may differ in length, and a boolean comes back as 1.
@@ -112,7 +112,7 @@ QByteArrayList codecSeeds()
 bool isWellFormed(const wire::Frame &frame)
 {
     QByteArray again;
-    dispatchAny(frame, [&](const auto &packet) { again = wire::encode(packet); });
+    wire::dispatch<wire::AnyPacket>(frame, [&](const auto &packet) { again = wire::encode(packet); });
     return again == frame.bytes;
 }
 

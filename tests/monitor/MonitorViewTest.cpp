@@ -1,5 +1,6 @@
 #include "Driving.h"
 #include "MonitorWindow.h"
+#include "SessionColumns.h"
 #include "widgets/EventLog.h"
 #include "widgets/Format.h"
 
@@ -16,8 +17,6 @@ using namespace muster::test;
 using namespace Qt::StringLiterals;
 
 namespace {
-
-enum SessionColumn { Id, Name, ConnectedFor = 5, LastHeard, BytesIn = 8 };
 
 class ScriptedAdmin : public admin::Admin
 {

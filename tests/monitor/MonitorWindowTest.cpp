@@ -1,5 +1,6 @@
 #include "Monitored.h"
 #include "Peer.h"
+#include "SessionColumns.h"
 #include "util/Text.h"
 #include "widgets/Banner.h"
 #include "wire/RoomEvents.h"
@@ -13,12 +14,6 @@
 using namespace muster;
 using namespace muster::test;
 using namespace Qt::StringLiterals;
-
-namespace {
-
-enum SessionColumn { Id, Name, Address, State, Waiting = 10 };
-
-} // namespace
 
 /// The monitor on a real server.
 class MonitorWindowTest : public QObject

@@ -1,8 +1,8 @@
-#include "Dissect.h"
 #include "Observer.h"
 #include "Peer.h"
 #include "TestServer.h"
 #include "VirtualServer.h"
+#include "admin/Dissect.h"
 
 using namespace muster;
 using namespace muster::test;

@@ -9,16 +9,12 @@ namespace {
 
 using Cause = RequestError::Cause;
 
-wire::PacketType typeOf(const QByteArray &packet)
-{
-    return wire::PacketType{qFromBigEndian<quint16>(packet.data() + sizeof(quint16))};
-}
-
 QByteArray withOwnId(const QByteArray &packet, SessionId id)
 {
-    if (typeOf(packet) != wire::SetProperty::type)
+    const wire::Frame frame = wire::frameAt(packet.data());
+    if (frame.type != wire::SetProperty::type)
         return packet;
-    auto request = *wire::decode<wire::SetProperty>(QByteArrayView(packet).sliced(wire::HeaderSize));
+    auto request = *wire::decode<wire::SetProperty>(frame.body());
     if (request.owner == Outbox::OwnId)
         request.owner = id;
     return wire::encode(request);
@@ -69,7 +65,7 @@ QList<RequestError> Outbox::open(const wire::HelloAck &session, qsizetype helloS
         ++id;
         if (const auto cause = pastLimits(packet.size())) {
             m_queue.ruledOut.append(id);
-            errors.append(requestError(id, typeOf(packet), *cause));
+            errors.append(requestError(id, wire::frameAt(packet.data()).type, *cause));
         } else {
             m_queue.log.append(withOwnId(packet, session.sessionId));
         }

@@ -15,8 +15,6 @@ using namespace Qt::StringLiterals;
 
 Q_LOGGING_CATEGORY(lcHandshake, "muster.handshake", QtInfoMsg)
 
-constexpr Rate LogRate{1, 20s};
-
 } // namespace
 
 HandshakePool::HandshakePool(TransportSettings settings, Deliver deliver)
@@ -103,11 +101,8 @@ void HandshakePool::remove(Id id)
 
 void HandshakePool::log(const RemoteKey &remote, const QString &reason)
 {
-    const Instant now = Clock::now();
-    if (reason.isEmpty() || m_logLines.availableAt(LogRate, 1) > now)
-        return;
-    m_logLines.spend(LogRate, 1, now);
-    qCInfo(lcHandshake).noquote() << u"%1 was refused: %2"_s.arg(remote.toString(), printable(reason));
+    if (!reason.isEmpty() && m_refusalLines.take(Clock::now()))
+        qCInfo(lcHandshake).noquote() << u"%1 was refused: %2"_s.arg(remote.toString(), printable(reason));
 }
 
 } // namespace muster

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "handshake/Handshake.h"
-#include "util/TokenBucket.h"
+#include "util/LogRation.h"
 
 #include <QTimer>
 
@@ -53,7 +53,7 @@ private:
     Id m_lastId = 0;
     std::atomic<qint64> m_delivered = 0;
     QTimer m_timer{this};
-    TokenBucket m_logLines;
+    LogRation m_refusalLines;
 };
 
 } // namespace muster

@@ -2,17 +2,14 @@
 
 namespace muster {
 
-HandshakeThread::HandshakeThread(const TransportSettings &settings, QAbstractEventDispatcher *dispatcher,
-                                 HandshakePool::Deliver admit)
+HandshakeThread::HandshakeThread(const TransportSettings &settings, IoPath path, HandshakePool::Deliver admit)
     : m_admit(std::move(admit)),
       m_pool(new HandshakePool(settings, [this](Arrival arrival) { handOver(std::move(arrival)); }))
 {
     m_thread.setObjectName("muster-accept");
-    if (dispatcher)
-        m_thread.setEventDispatcher(dispatcher);
     m_pool->moveToThread(&m_thread);
     connect(&m_thread, &QThread::finished, m_pool, &QObject::deleteLater);
-    m_thread.start();
+    startThread(m_thread, path);
 }
 
 HandshakeThread::~HandshakeThread()

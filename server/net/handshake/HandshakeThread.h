@@ -1,5 +1,6 @@
 #pragma once
 
+#include "IoPath.h"
 #include "handshake/HandshakePool.h"
 
 #include <QThread>
@@ -11,9 +12,8 @@ namespace muster {
 class HandshakeThread : public QObject
 {
 public:
-    /// Takes `dispatcher`, which may be null. `admit` is called on this object's thread while it exists.
-    HandshakeThread(const TransportSettings &settings, QAbstractEventDispatcher *dispatcher,
-                    HandshakePool::Deliver admit);
+    /// `admit` is called on this object's thread while it exists.
+    HandshakeThread(const TransportSettings &settings, IoPath path, HandshakePool::Deliver admit);
     ~HandshakeThread() override;
 
     Result<Endpoint> listen(const Endpoint &endpoint);

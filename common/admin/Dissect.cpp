@@ -1,11 +1,8 @@
-#include "Dissect.h"
+#include "admin/Dissect.h"
 
 #include "util/Text.h"
+#include "wire/AnyPacket.h"
 #include "wire/Codec.h"
-#include "wire/ConnectionPackets.h"
-#include "wire/ListPackets.h"
-#include "wire/RoomEvents.h"
-#include "wire/RoomRequests.h"
 
 namespace muster::admin {
 namespace {
@@ -16,9 +13,6 @@ using namespace wire;
 constexpr qsizetype MaxParts = 48;
 constexpr qsizetype MaxHexBytes = 32;
 constexpr qsizetype MaxTextLength = 80;
-
-using OtherPacket = std::variant<Welcome, Hello, HelloAck, Ping, Pong, Ack, Goodbye, Watch, wire::Notice,
-                                 Error, RosterSnapshot, ListCut, RoomList, RosterUpdate, RoomsUpdate>;
 
 template <typename T>
 QString toText(const T &value)
@@ -157,15 +151,13 @@ bool dissectAmong(std::type_identity<std::variant<Packets...>> /*packets*/, auto
 
 TraceEntry dissect(QByteArrayView packet)
 {
-    const Frame frame{PacketType{qFromBigEndian<quint16>(packet.data() + sizeof(quint16))}, packet};
+    const Frame frame{frameAt(packet.data()).type, packet};
     TraceEntry entry{.bytes = packet.size()};
     Dissector dissector(packet);
     dissector("size", quint16(packet.size()));
     dissector("type", frame.type);
 
-    if (!dissectAmong(std::type_identity<RoomRequest>(), frame, dissector, entry)
-        && !dissectAmong(std::type_identity<RoomEvent>(), frame, dissector, entry)
-        && !dissectAmong(std::type_identity<OtherPacket>(), frame, dissector, entry)) {
+    if (!dissectAmong(std::type_identity<AnyPacket>(), frame, dissector, entry)) {
         entry.summary = u"Unknown type "_s + toText(frame.type);
         entry.parts = dissector.finish(u"body"_s, false);
     }
