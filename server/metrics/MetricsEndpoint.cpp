@@ -60,7 +60,7 @@ struct MetricsEndpoint::Exposition {
         exposer.RegisterCollectable(collectable);
     }
 
-    std::shared_ptr<StatusCollectable> collectable;
+    std::shared_ptr<prometheus::Collectable> collectable;
     prometheus::Exposer exposer;
 };
 
