@@ -19,7 +19,7 @@ void claimDescriptors(Options &options)
     fitToDescriptors(options, descriptors);
     if (limits.maxSessions < wanted) {
         qCWarning(lcServer,
-                  "max-sessions is lowered from %lld to %lld: the limit on open files is %lld (ulimit -Hn)",
+                  "max-sessions is lowered from %lld to %lld: the limit on open files is %lld (ulimit -n)",
                   wanted, limits.maxSessions, descriptors);
     }
 }

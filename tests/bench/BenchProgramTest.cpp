@@ -299,7 +299,8 @@ private slots:
                             const char *words) {
             QTest::newRow(arguments) << serverOptions << arguments << exitCode << words;
         };
-        row("", "flood --sessions 8 --duration 50s", 1, "allows a session 500 packets and 128KiB a second");
+        row("--max-rate 5", "flood --sessions 8 --duration 50s", 1,
+            "allows a session 5 packets and 128KiB a second");
         row("--max-sessions 5", "admit --sessions 6", 1, "session 6 away (ServerFull");
         row("--max-packet 1024", "paced --sessions 2 --size 2KiB", 1, "--max-packet of 1KiB");
         row("", "idle --server-pid 0x", 2, "--server-pid");

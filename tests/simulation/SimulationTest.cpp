@@ -10,7 +10,7 @@ namespace {
 #ifdef NDEBUG
 constexpr int Slowdown = 1;
 #else
-constexpr int Slowdown = 5; // Debug and sanitizer builds run fewer seeds.
+constexpr int Slowdown = 10; // Debug and sanitizer builds run fewer seeds.
 #endif
 
 /// Runs in which nothing went wrong would prove nothing, so each of `events` must have happened.

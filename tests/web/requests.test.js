@@ -35,6 +35,8 @@ test(
       [ids[3], 'JoinRoom', 'NotFound'],
     ]);
     assert.equal(world.details('requestFailed')[2].text, 'Could not join the room: there is no such room');
+    socket.tell('Error', { request: 0x0210, code: 'WrongPhase', count: 2 });
+    assert.match(world.details('requestFailed')[3].text, /the game refused it \(WrongPhase\)/);
   }),
 );
 

@@ -185,7 +185,8 @@ signals:
 
     /// room(), members() and properties() are complete. What was there before has no signals of its own.
     void roomEntered(const muster::RoomInfo &room);
-    /// Leaving, Kicked, or why the session ended.
+    /// Leaving after leaveRoom() and when the room has ended; Kicked; LinkLost if the room's node of a
+    /// cluster is lost; or why the session ended.
     void roomLeft(muster::CloseReason reason);
     /// room(), self() or a property of the room has changed.
     void roomChanged();

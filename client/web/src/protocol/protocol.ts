@@ -13,7 +13,7 @@ import {
 import { Link } from './link.js';
 import { Outbox } from './outbox.js';
 import { Backoff } from './pacing.js';
-import { explain, isRequest, requestError } from './sentences.js';
+import { explain, isRequest, refusal } from './sentences.js';
 import { Session, roundTripOf } from './session.js';
 import { defaultSettings, firstHello, watchOf } from './settings.js';
 
@@ -346,7 +346,7 @@ export class Protocol {
   #takeError({ request, code, count }: Body<'Error'>): void {
     const kind = kindOfType(request);
     if (count > 0 && isRequest(kind))
-      this.#report('requestFailed', requestError(this.#outbox.idOf(count), kind, code));
+      this.#report('requestFailed', refusal(this.#outbox.idOf(count), kind, code));
   }
 
   #reportIfAllConfirmed(waitingBefore: number): void {

@@ -29,7 +29,7 @@ const causes: Record<ErrorCode, string> = {
   WrongPhase: 'a match is running',
   Stale: 'the room changed in the meantime',
   Invalid: 'a value is past its limit',
-  NotReady: 'not every player is ready',
+  NotReady: 'not every player is ready, or the game does not allow it yet',
   Unavailable: 'the server cannot do that at the moment',
   TooManyTries: 'there were too many wrong codes or passwords; wait a little',
   Unknown: 'the server refused',
@@ -49,16 +49,23 @@ const requests: Record<RequestName, { aim: string } & Partial<Record<ErrorCode, 
   Ready: { aim: 'change your ready mark', NotAllowed: 'only players may' },
   SetProperty: {
     aim: 'set the property',
-    NotAllowed: "the host sets the room's, and players their own",
+    NotAllowed: "the host sets the room's and players their own, as the game allows",
     Invalid: "keys may have 64 bytes, a room's properties 8 KiB and a member's 1 KiB",
   },
-  KickMember: { aim: 'remove the member', NotAllowed: 'only the host may, and only someone else' },
+  KickMember: {
+    aim: 'remove the member',
+    NotAllowed: 'only the host may remove others, and only as the game allows',
+  },
   StartMatch: { aim: 'start the match' },
-  EndMatch: { aim: 'end the match', WrongPhase: 'no match is running' },
+  EndMatch: {
+    aim: 'end the match',
+    NotAllowed: 'only the host may, and only as the game allows',
+    WrongPhase: 'no match is running',
+  },
   QuickMatch: { aim: 'find a match', Invalid: roomLimits, NotAllowed: 'it is not allowed' },
   Send: {
     aim: 'send the message',
-    NotAllowed: 'only players may',
+    NotAllowed: 'only players may, and only as the game allows',
     Invalid: 'the channel must be 0 to 65535, and the member an id',
   },
   Say: {
@@ -75,6 +82,13 @@ export function isRequest(kind: Kind | undefined): kind is RequestName {
 export function requestError(id: number, request: RequestName, code: ErrorCode): RequestError {
   const words = requests[request];
   return { id, request, code, text: `Could not ${words.aim}: ${words[code] ?? causes[code]}` };
+}
+
+/** For an Error from the server. A room's logic may refuse a message with any code. */
+export function refusal(id: number, request: RequestName, code: ErrorCode): RequestError {
+  const isFromLogic = request === 'Send' && !['NotInRoom', 'NotFound', 'NotAllowed'].includes(code);
+  if (!isFromLogic) return requestError(id, request, code);
+  return { id, request, code, text: `Could not ${requests.Send.aim}: the game refused it (${code})` };
 }
 
 /** What a Goodbye from the server means, with the server's own words if it gave any. */
