@@ -2,7 +2,10 @@
 
 #include "util/TokenBucket.h"
 
+#include <QObject>
 #include <QWebSocketProtocol>
+
+#include <utility>
 
 class QTcpSocket;
 class QWebSocket;
