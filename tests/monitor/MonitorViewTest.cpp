@@ -5,6 +5,7 @@
 #include "widgets/Format.h"
 
 #include <QApplication>
+#include <QElapsedTimer>
 #include <QHelpEvent>
 #include <QRandomGenerator>
 #include <QScrollBar>
