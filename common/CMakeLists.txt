@@ -8,6 +8,7 @@ muster_library(muster_common
         util/Endpoint.cpp
         util/Text.cpp
         util/Units.cpp
+        util/Vocabulary.h
         wire/Codec.cpp
         wire/PacketReader.cpp
         wire/ReplayLog.cpp

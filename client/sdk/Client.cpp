@@ -164,12 +164,19 @@ quint64 Client::createRoom(const RoomOptions &options)
 
 quint64 Client::createRoomFrom(const QVariantMap &options)
 {
-    return createRoom({.seats = options.value(u"seats"_s, RoomOptions().seats).toInt(),
-                       .name = options[u"name"_s].toString(),
-                       .mode = options[u"mode"_s].toString(),
-                       .password = options[u"password"_s].toString(),
-                       .isPrivate = options[u"isPrivate"_s].toBool(),
-                       .lateJoin = options[u"lateJoin"_s].toBool()});
+    QVariantMap unread = options;
+    const RoomOptions typed{.seats =
+                                unread.remove(u"seats"_s) ? options[u"seats"_s].toInt() : RoomOptions().seats,
+                            .name = unread.take(u"name"_s).toString(),
+                            .mode = unread.take(u"mode"_s).toString(),
+                            .password = unread.take(u"password"_s).toString(),
+                            .isPrivate = unread.take(u"isPrivate"_s).toBool(),
+                            .lateJoin = unread.take(u"lateJoin"_s).toBool()};
+    if (unread.isEmpty())
+        return createRoom(typed);
+    // A misspelt isPrivate must not make a public room.
+    emit requestFailed(sdk::requestError(0, wire::CreateRoom::type, RequestError::Cause::UnknownOption));
+    return 0;
 }
 
 quint64 Client::joinRoom(quint32 roomId, const QString &password, bool spectate)

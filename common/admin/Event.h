@@ -1,6 +1,6 @@
 #pragma once
 
-#include <muster/Types.h>
+#include "util/Vocabulary.h"
 
 #include <QString>
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "util/Vocabulary.h"
 #include "widgets/Theme.h"
-
-#include <muster/Types.h>
 
 // Values as both windows show them: rounded for reading at a glance, in the user's locale.
 

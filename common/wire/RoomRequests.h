@@ -1,8 +1,7 @@
 #pragma once
 
+#include "util/Vocabulary.h"
 #include "wire/Fields.h"
-
-#include <muster/Types.h>
 
 #include <variant>
 

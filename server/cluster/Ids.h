@@ -1,6 +1,6 @@
 #pragma once
 
-#include <muster/Types.h>
+#include "util/Vocabulary.h"
 
 // In a cluster, the top bits of an id name the node that owns the session or room.
 

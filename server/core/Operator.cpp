@@ -53,6 +53,7 @@ void Operator::drain()
 
 void Operator::shutDown()
 {
+    m_state.rooms.closeThoseWithLogic(CloseReason::Shutdown);
     expel([](const RemoteKey &) { return true; }, {CloseReason::Shutdown, u"The server is shutting down"_s});
 }
 

@@ -3,6 +3,7 @@
 #include "Room.h"
 #include "util/Text.h"
 
+#include <stdexcept>
 #include <utility>
 
 namespace muster {
@@ -27,8 +28,10 @@ void Referee::call(const auto &hook)
     m_logic->m_referee = this;
     guard([&] {
         hook(*m_logic);
-        if (std::exchange(m_owesMatchEnded, false))
-            m_logic->matchEnded();
+        for (; m_untoldPhaseChanges > 0; --m_untoldPhaseChanges) {
+            m_toldOfMatch = !m_toldOfMatch;
+            m_toldOfMatch ? m_logic->matchStarted() : m_logic->matchEnded();
+        }
     });
     m_logic->m_referee = nullptr;
 }
@@ -62,9 +65,16 @@ void Referee::memberJoined(const MemberInfo &member)
     call([&](RoomLogic &logic) { logic.memberJoined(member); });
 }
 
-void Referee::memberLeft(const MemberInfo &member, CloseReason reason)
+void Referee::memberLeft(const Member &leaver, const MemberInfo &asItWas, CloseReason reason)
 {
-    call([&](RoomLogic &logic) { logic.memberLeft(member, reason); });
+    m_leaver = &leaver;
+    call([&](RoomLogic &logic) { logic.memberLeft(asItWas, reason); });
+    m_leaver = nullptr;
+}
+
+const Member *Referee::findPresentOrLeaving(SessionId id) const
+{
+    return m_leaver && m_leaver->id == id ? m_leaver : m_room.find(id);
 }
 
 void Referee::awayChanged(const MemberInfo &member)
@@ -72,17 +82,12 @@ void Referee::awayChanged(const MemberInfo &member)
     call([&](RoomLogic &logic) { logic.awayChanged(member); });
 }
 
-void Referee::matchStarted()
+/// Every call() ends by telling of these, so a hook that is running need not be interrupted.
+void Referee::phaseChanged()
 {
-    call([](RoomLogic &logic) { logic.matchStarted(); });
-}
-
-void Referee::matchEnded()
-{
-    if (m_logic && m_logic->m_referee)
-        m_owesMatchEnded = true;
-    else
-        call([](RoomLogic &logic) { logic.matchEnded(); });
+    ++m_untoldPhaseChanges;
+    if (m_logic && !m_logic->m_referee)
+        call([](RoomLogic & /*logic*/) {});
 }
 
 Refusal Referee::messageReceived(SessionId from, const wire::Send &request)
@@ -119,11 +124,13 @@ void Referee::tick()
     call([](RoomLogic &logic) { logic.tick(); });
 }
 
-void Referee::setTickInterval(std::chrono::milliseconds interval)
+void Referee::startTicks(Duration interval)
 {
-    constexpr std::chrono::years Longest{100}; // More would overflow an Instant.
-    m_tickInterval = std::clamp<std::chrono::milliseconds>(interval, 0ms, Longest);
-    scheduleTick(m_tickInterval > 0ms ? m_context.now + m_tickInterval : Never);
+    if (interval < 1ms)
+        throw std::invalid_argument("the interval given to startTicks() is below 1 ms");
+    constexpr std::chrono::years Longest{100}; // Much more would overflow an Instant.
+    m_tickInterval = std::min<Duration>(interval, Longest);
+    scheduleTick(m_context.now + m_tickInterval);
 }
 
 void Referee::scheduleTick(Instant at)

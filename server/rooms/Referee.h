@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Member.h"
 #include "RoomContext.h"
-#include "wire/RoomRequests.h"
 
 namespace muster {
 
@@ -12,16 +12,15 @@ class Referee
 {
 public:
     Referee(RoomContext &context, Room &room) : m_context(context), m_room(room) {}
-    ~Referee() { scheduleTick(Never); }
+    ~Referee() { stopTicks(); }
     Q_DISABLE_COPY_MOVE(Referee)
 
     void open(const LogicFactory &makeLogic);
 
     void memberJoined(const MemberInfo &member);
-    void memberLeft(const MemberInfo &member, CloseReason reason);
+    void memberLeft(const Member &leaver, const MemberInfo &asItWas, CloseReason reason);
     void awayChanged(const MemberInfo &member);
-    void matchStarted();
-    void matchEnded();
+    void phaseChanged();
     Refusal messageReceived(SessionId from, const wire::Send &request);
 
     /// For when the room's entry in RoomContext::ticks is due.
@@ -31,12 +30,18 @@ public:
     bool allowsInterruption();
     bool allows(const wire::SetProperty &request);
 
+    void close() { m_closed = true; }
+
     /// If so, the room must end.
-    bool hasFailed() const { return m_failed; }
+    bool isDone() const { return m_failed || m_closed; }
 
     // For the logic.
     Room &room() const { return m_room; }
-    void setTickInterval(std::chrono::milliseconds interval);
+    const Member *findPresentOrLeaving(SessionId id) const;
+    Duration elapsed() const { return m_context.now - m_openedAt; }
+    quint64 random() const { return m_context.random(); }
+    void startTicks(Duration interval);
+    void stopTicks() { scheduleTick(Never); }
 
 private:
     void guard(const auto &job);
@@ -48,9 +53,13 @@ private:
     RoomContext &m_context;
     Room &m_room;
     std::unique_ptr<RoomLogic> m_logic;
+    Instant m_openedAt = m_context.now;
     Duration m_tickInterval{};
     Instant m_nextTick = Never;
-    bool m_owesMatchEnded = false;
+    const Member *m_leaver = nullptr;
+    int m_untoldPhaseChanges = 0;
+    bool m_toldOfMatch = false;
+    bool m_closed = false;
     bool m_failed = false;
 };
 

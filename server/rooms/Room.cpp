@@ -50,8 +50,9 @@ void Room::enter(const Guest &guest, bool spectate, bool creates)
 
 void Room::depart(SessionId id, CloseReason reason)
 {
-    const MemberInfo leaver = infoOf(*this, member(id));
-    const bool wasPlayer = !leaver.isSpectator();
+    const Member leaver = member(id);
+    const MemberInfo asItWas = infoOf(*this, leaver);
+    const bool wasPlayer = leaver.isPlayer();
     std::erase_if(m_members, [id](const Member &each) { return each.id == id; });
     std::erase(m_audience, id);
     m_players -= wasPlayer;
@@ -62,10 +63,8 @@ void Room::depart(SessionId id, CloseReason reason)
     if (const Member *host = fillVacantHostRole())
         tellAll(describe(*host));
     if (m_referee)
-        m_referee->memberLeft(leaver, reason);
-    const bool leavesOne = wasPlayer && m_players == 1 && !takesPlayersNow();
-    // Logic is told of the end of every match, even one that ends with the room.
-    if (leavesOne || (m_referee && m_playing && m_players == 0))
+        m_referee->memberLeft(leaver, asItWas, reason);
+    if (wasPlayer && m_players == 1 && !takesPlayersNow())
         endMatch();
 }
 
@@ -140,7 +139,7 @@ Refusal Room::handle(SessionId from, const wire::Ready &request)
     if (std::exchange(asker.ready, request.ready) != request.ready)
         tellAll(describe(asker));
     tell(from, wire::ReadyCount{m_id, readyPlayers(), m_players});
-    if (readyPlayers() == m_setup.seats && !m_context.draining && logicAllowsStart())
+    if (readyPlayers() == m_setup.seats && canStartMatch() && logicAllowsStart())
         startMatch();
     return {};
 }
@@ -235,7 +234,7 @@ void Room::startMatch()
     tellAll(wire::MatchStart{m_id, {seats}});
     clearReadyFlags();
     if (m_referee)
-        m_referee->matchStarted();
+        m_referee->phaseChanged();
 }
 
 void Room::endMatch()
@@ -244,7 +243,7 @@ void Room::endMatch()
     ++m_revision;
     tellAll(describeMatch());
     if (m_referee)
-        m_referee->matchEnded();
+        m_referee->phaseChanged();
 }
 
 void Room::clearReadyFlags()

@@ -43,12 +43,15 @@ public:
     // What a granted request does, and the room's logic may do unasked.
     void relay(const wire::Message &message, SessionId to) const;
     bool setProperty(const wire::SetProperty &change); ///< False if it is too large.
+    bool canStartMatch() const { return !m_playing && !m_context.draining && !isOver(); }
+    void startMatch();
     void endMatch();
 
-    void tick() { m_referee->tick(); }
+    /// Null unless the mode has logic.
+    Referee *referee() { return m_referee.get(); }
 
-    /// Whether the room must end: it has no player, or its logic has thrown.
-    bool isOver() const { return m_players == 0 || (m_referee && m_referee->hasFailed()); }
+    /// Whether the room must end: it has no player, or its logic has thrown or closed it.
+    bool isOver() const { return m_players == 0 || (m_referee && m_referee->isDone()); }
 
     RoomId id() const { return m_id; }
     const QString &code() const { return m_code; }
@@ -82,7 +85,6 @@ private:
     Member *fillVacantHostRole();
     bool logicAllowsStart() const { return !m_referee || m_referee->allowsMatchStart(); }
     bool logicAllowsInterruption() const { return !m_referee || m_referee->allowsInterruption(); }
-    void startMatch();
     void clearReadyFlags();
 
     RoomContext &m_context;
@@ -100,7 +102,7 @@ private:
     bool m_playing = false;
     std::set<SessionId> m_kickedSessions;
     std::set<QString> m_kickedSubjects;
-    std::unique_ptr<Referee> m_referee; ///< Null unless the mode has logic.
+    std::unique_ptr<Referee> m_referee;
 };
 
 } // namespace muster

@@ -41,7 +41,7 @@ MemberInfo RoomLogic::member(quint64 id) const
 
 QString RoomLogic::subjectOf(quint64 member) const
 {
-    const Member *found = referee() ? m_referee->room().find(SessionId{member}) : nullptr;
+    const Member *found = referee() ? m_referee->findPresentOrLeaving(SessionId{member}) : nullptr;
     return found ? found->subject : QString();
 }
 
@@ -52,8 +52,18 @@ QByteArray RoomLogic::roomProperty(const QString &key) const
 
 QByteArray RoomLogic::memberProperty(quint64 member, const QString &key) const
 {
-    const Member *found = referee() ? m_referee->room().find(SessionId{member}) : nullptr;
+    const Member *found = referee() ? m_referee->findPresentOrLeaving(SessionId{member}) : nullptr;
     return found ? found->properties.values().value(key) : QByteArray();
+}
+
+std::chrono::nanoseconds RoomLogic::elapsed() const
+{
+    return referee() ? m_referee->elapsed() : Duration();
+}
+
+quint64 RoomLogic::random()
+{
+    return referee() ? m_referee->random() : 0;
 }
 
 bool RoomLogic::relay(const RoomMessage &message)
@@ -88,16 +98,36 @@ bool RoomLogic::setMemberProperty(quint64 member, const QString &key, const QByt
            && m_referee->room().setProperty({SessionId{member}, key, value});
 }
 
+bool RoomLogic::startMatch()
+{
+    if (!referee() || !m_referee->room().canStartMatch())
+        return false;
+    m_referee->room().startMatch();
+    return true;
+}
+
 void RoomLogic::endMatch()
 {
     if (referee() && m_referee->room().isPlaying())
         m_referee->room().endMatch();
 }
 
-void RoomLogic::setTickInterval(std::chrono::milliseconds interval)
+void RoomLogic::closeRoom()
 {
     if (referee())
-        m_referee->setTickInterval(interval);
+        m_referee->close();
+}
+
+void RoomLogic::startTicks(std::chrono::nanoseconds interval)
+{
+    if (referee())
+        m_referee->startTicks(interval);
+}
+
+void RoomLogic::stopTicks()
+{
+    if (referee())
+        m_referee->stopTicks();
 }
 
 } // namespace muster

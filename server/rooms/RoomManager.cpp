@@ -70,9 +70,20 @@ void RoomManager::tick()
     while (const std::optional<RoomId> id = m_context.ticks.takeDue(m_context.now)) {
         Room &room = m_rooms.at(*id);
         const bool wasPlaying = room.isPlaying();
-        room.tick();
+        room.referee()->tick();
         if (room.isPlaying() != wasPlaying || room.isOver())
             settle(room);
+    }
+}
+
+void RoomManager::closeThoseWithLogic(CloseReason reason)
+{
+    for (auto next = m_rooms.begin(); next != m_rooms.end();) {
+        if (Room &room = (next++)->second; room.referee()) {
+            room.referee()->close();
+            reindex(room);
+            dissolve(room, reason);
+        }
     }
 }
 
@@ -198,7 +209,7 @@ void RoomManager::settle(Room &room)
 {
     reindex(room);
     if (room.isOver())
-        dissolve(room);
+        dissolve(room, CloseReason::Leaving);
 }
 
 void RoomManager::reindex(Room &room)
@@ -215,12 +226,14 @@ void RoomManager::reindex(Room &room)
         m_context.post.unlist(entry.id);
 }
 
-void RoomManager::dissolve(Room &room)
+void RoomManager::dissolve(Room &room, CloseReason reason)
 {
+    if (room.referee() && room.isPlaying())
+        room.endMatch();
     while (!room.members().empty()) {
         const SessionId member = room.members().back().id;
         m_roomOfSession.erase(member);
-        room.remove(member, CloseReason::Leaving);
+        room.remove(member, reason);
     }
     m_roomOfCode.remove(room.code());
     m_rooms.erase(room.id());

@@ -33,6 +33,10 @@ public:
     void sessionEnded(SessionId id, CloseReason reason);
     void setAway(SessionId id, bool away);
 
+    /// For a server that stops. Logic would otherwise see its players forfeit one by one, and never see those
+    /// of other nodes leave.
+    void closeThoseWithLogic(CloseReason reason);
+
     /// Whether `request` is a QuickMatch that would find no room.
     bool wouldCreateFor(const Guest &guest, const wire::RoomRequest &request);
 
@@ -63,7 +67,7 @@ private:
     void depart(SessionId id, Room &room, CloseReason reason);
     void settle(Room &room);
     void reindex(Room &room);
-    void dissolve(Room &room);
+    void dissolve(Room &room, CloseReason reason);
 
     RoomContext m_context;
     std::unordered_map<RoomId, Room> m_rooms;

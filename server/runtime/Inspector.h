@@ -1,8 +1,7 @@
 #pragma once
 
 #include "Tap.h"
-
-#include <muster/Types.h>
+#include "util/Vocabulary.h"
 
 namespace muster {
 

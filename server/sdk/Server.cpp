@@ -4,6 +4,7 @@
 
 #include <muster/Server.h>
 
+#include <QCoreApplication>
 #include <QFileInfo>
 #include <QPointer>
 
@@ -23,6 +24,8 @@ bool Server::start(const QStringList &options)
         m_error = problem;
         return false;
     };
+    if (!QCoreApplication::instance())
+        return refuse(u"A server needs a QCoreApplication"_s);
     if (isRunning())
         return refuse(u"The server is already running"_s);
     Result<Options> parsed = parseOptions(options);

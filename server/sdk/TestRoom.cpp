@@ -1,9 +1,11 @@
 #include "Infos.h"
 #include "RoomManager.h"
+#include "util/Text.h"
 #include "wire/RoomValues.h"
 
 #include <muster/TestRoom.h>
 
+#include <QDebug>
 #include <QRandomGenerator>
 
 #include <utility>
@@ -40,7 +42,10 @@ public:
     QString failure;
     std::map<quint64, QList<RoomMessage>> inboxes;
     RoomManager rooms{*this, now, [random = QRandomGenerator(1)]() mutable { return random.generate64(); },
-                      [this](const QString &text) { failure = text; }};
+                      [this](const QString &text) {
+                          failure = text;
+                          qWarning().noquote() << text;
+                      }};
 
 private:
     void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override
@@ -130,7 +135,7 @@ Refusal TestRoom::setMemberProperty(quint64 member, const QString &key, const QB
     return m_stage->ask(member, wire::SetProperty{SessionId{member}, key, value});
 }
 
-void TestRoom::wait(std::chrono::milliseconds duration)
+void TestRoom::wait(std::chrono::nanoseconds duration)
 {
     const Instant until = m_stage->now + duration;
     while (m_stage->rooms.nextTick() <= until) {
@@ -169,6 +174,11 @@ QByteArray TestRoom::memberProperty(quint64 member, const QString &key) const
 QString TestRoom::failure() const
 {
     return m_stage->failure;
+}
+
+char *toString(const Refusal &refusal)
+{
+    return qstrdup(refusal ? qPrintable(nameOf(*refusal)) : "Accepted");
 }
 
 } // namespace muster

@@ -45,6 +45,8 @@ private slots:
 
         Player red("<b>Ada</b> %2", server.localUrl());
         QTRY_COMPARE(red.status(), "Waiting for an opponent…");
+        QTRY_VERIFY(red.client.self().ready);
+        red.client.dropLink();
         Player yellow("Bo", proxy.url());
         QTRY_COMPARE(yellow.status(), "<b>Ada</b> %2 is thinking");
 

@@ -21,10 +21,10 @@ private slots:
     void aGameHostsItsOwnMatch()
     {
         LogicScript script;
-        script.on["opened"] = [](Scripted &logic) { logic.setTickInterval(1ms); };
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(1ms); };
         script.on["tick"] = [](Scripted &logic) {
             logic.send(QByteArray(65521, 't'), 9);
-            logic.setTickInterval(0ms);
+            logic.stopTicks();
         };
         Server server({{"maze", script.factory()}});
         QVERIFY2(server.start(AnyPort), qPrintable(server.errorString()));

@@ -7,7 +7,7 @@ QtObject {
 
     property string summary: !ada.inRoom ? "" : `${ada.state === Client.Connected ? "connected" : "?"} to ${ada.room.name}`
         + ` with ${ada.members.count} of ${ada.room.seats}, host ${ada.self.host ? ada.self.name : "?"}`
-        + `, map ${ada.roomProperties.map}`
+        + `, map ${String(ada.roomProperties.map)}`
     property string seats
     property string lobby: `${ada.roster.count} online, ${rooms.count ? rooms.object.text : ""}`
     property string log
@@ -34,7 +34,7 @@ QtObject {
             endMatch()
             game.bo.joinRoomByCode(room.code)
         }
-        onRequestFailed: error => game.note(`refused ${error.code === Muster.WrongPhase}`)
+        onRequestFailed: error => game.note(error.cause === RequestError.UnknownOption ? "misspelt" : `refused ${error.code === Muster.WrongPhase}`)
         onMemberJoined: setReady()
         onMatchStarted: players => game.note(`started ${players.map(id => members.find(id).name).join(" ")}`)
         onMessageReceived: (from, payload, channel) => {
@@ -60,6 +60,7 @@ QtObject {
         server.start(["--port", "0", "--quiet", "--max-sessions", "10"])
         ada.connectToServer(server.localUrl)
         bo.connectToServer(server.localUrl)
+        ada.createRoomFrom({private: true})
         ada.createRoomFrom({seats: 2, name: "Den"})
     }
 }

@@ -1,5 +1,5 @@
 #include "Scripted.h"
-#include "VirtualServer.h"
+#include "VirtualCluster.h"
 
 using namespace muster;
 using namespace muster::test;
@@ -30,7 +30,7 @@ private slots:
     {
         for (const char *hook : {"message", "tick", "away"}) {
             LogicScript script;
-            script.on["started"] = [](Scripted &logic) { logic.setTickInterval(1s); };
+            script.on["started"] = [](Scripted &logic) { logic.startTicks(1s); };
             script.on[hook] = [](Scripted &logic) { logic.endMatch(); };
             VirtualServer server;
             server.core.setModes({{"maze", script.factory()}});
@@ -50,7 +50,7 @@ private slots:
     void anExceptionEndsOnlyItsOwnRoom()
     {
         LogicScript script;
-        script.on["opened"] = [](Scripted &logic) { logic.setTickInterval(1h); };
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(1h); };
         script.onMessage = [](Scripted &logic, const RoomMessage &message) {
             if (message.payload == "boom")
                 throw std::runtime_error("two\nlines");
@@ -81,7 +81,7 @@ private slots:
     void aLateServerSkipsTicksAndKeepsTheBeat()
     {
         LogicScript script;
-        script.on["opened"] = [](Scripted &logic) { logic.setTickInterval(100ms); };
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(100ms); };
         VirtualServer server;
         server.core.setModes({{"maze", script.factory()}});
         server.room<1>(maze());
@@ -101,6 +101,26 @@ private slots:
         auto [ada] = server.room<1>(maze());
         ada.cut();
         QCOMPARE(encode(server.resume(ada).take<Message>()), encode(Message{{}, 0, {"meanwhile"}}));
+    }
+
+    void aStoppingServerEndsTheMatchBeforeAnyoneLeaves()
+    {
+        LogicScript script;
+        VirtualCluster nodes;
+        nodes[1].core.setModes({{"maze", script.factory()}});
+        VirtualPeer &ada = nodes[1].hello({.name = "Ada"});
+        ada.send(maze());
+        VirtualPeer &visitor = nodes[2].hello({.name = "Bo"});
+        visitor.send(JoinRoom{ada.take<RoomCreated>().room}, Ready{});
+        nodes.wait();
+        ada.send(StartMatch{});
+        script.heard.clear();
+        nodes[1].core.shutDown(nodes[1].now);
+        nodes.wait();
+        QCOMPARE(script.heard.join(", "), "ended, left Bo shutdown, left Ada shutdown");
+        QCOMPARE(script.alive, 0);
+        QCOMPARE(visitor.take<MemberLeft>().reason, CloseReason::Shutdown);
+        QCOMPARE(visitor.ask(CreateRoom{}), NoError);
     }
 
     void otherModesHaveNoLogic()

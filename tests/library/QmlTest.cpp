@@ -15,6 +15,8 @@ private slots:
         qmlRegisterType<muster::Client>("Muster", 1, 0, "Client");
         qmlRegisterType<muster::Server>("Muster", 1, 0, "Server");
         qmlRegisterUncreatableMetaObject(muster::staticMetaObject, "Muster", 1, 0, "Muster", {});
+        qmlRegisterUncreatableMetaObject(muster::RequestError::staticMetaObject, "Muster", 1, 0,
+                                         "RequestError", {});
 
         QTest::failOnWarning(QRegularExpression("."));
         QQmlEngine engine;
@@ -26,7 +28,7 @@ private slots:
         QTRY_COMPARE(shown("summary"), "connected to Den with 2 of 2, host Ada, map düne");
         QTRY_COMPARE(shown("seats"), "0 Ada self,1 Bo");
         QTRY_COMPARE(shown("lobby"), "2 online, Den 2/2");
-        QTRY_COMPARE(shown("log"), "refused true,started Ada Bo,Bo sent é4 on 5,Bo sent 1 255");
+        QTRY_COMPARE(shown("log"), "misspelt,refused true,started Ada Bo,Bo sent é4 on 5,Bo sent 1 255");
         QVERIFY(QMetaObject::invokeMethod(game.get(), "kick"));
         QTRY_VERIFY(shown("log").endsWith("kicked true"));
     }

@@ -44,7 +44,7 @@ private slots:
     void isToldOfEverythingInOrder()
     {
         LogicScript script;
-        script.on["opened"] = [](Scripted &logic) { logic.setTickInterval(1s); };
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(1s); };
         TestRoom room(script.factory());
         playThrough(room);
         QCOMPARE(script.heard.join(", "),
@@ -65,7 +65,7 @@ private slots:
     {
         QFETCH(QString, hook);
         LogicScript script;
-        script.on["opened"] = [](Scripted &logic) { logic.setTickInterval(1s); };
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(1s); };
         script.on[hook] = [](Scripted &) { throw std::runtime_error("out of cheese"); };
         TestRoom room(script.factory(), {.mode = "maze"});
         playThrough(room);
@@ -223,25 +223,96 @@ private slots:
         QCOMPARE(script.heard.mid(4), QStringList({"started", "left Ada", "ended"}));
     }
 
+    void startsMatchesItself()
+    {
+        LogicScript script;
+        QList<bool> results;
+        script.on["opened"] = [&](Scripted &logic) { results << logic.startMatch(); };
+        script.on["joined"] = [&](Scripted &logic) {
+            results << logic.startMatch() << logic.startMatch();
+            logic.endMatch();
+        };
+        script.on["ended"] = [&](Scripted &logic) { results << logic.startMatch(); };
+        TestRoom room(script.factory());
+        const quint64 ada = room.join("Ada");
+        QCOMPARE(room.room().match, 2U);
+        room.leave(ada);
+        QCOMPARE(results, QList({false, true, false, true, false}));
+        QCOMPARE(script.heard.mid(2).join(", "), "joined Ada, started, ended, started, left Ada, ended");
+    }
+
+    void closesItsRoom()
+    {
+        LogicScript script;
+        script.on["started"] = [](Scripted &logic) { logic.closeRoom(); };
+        TestRoom room(script.factory());
+        room.startMatch(room.join("Ada"));
+        QCOMPARE(script.heard.mid(4).join(", "), "started, ended, left Ada");
+        QCOMPARE(script.alive, 0);
+        QCOMPARE(room.failure(), "");
+    }
+
+    void aLeaverCanStillBeLookedUp()
+    {
+        LogicScript script;
+        QString record;
+        script.on["left"] = [&](Scripted &logic) {
+            record = logic.subjectOf(1) + logic.memberProperty(1, "score");
+        };
+        TestRoom room(script.factory());
+        room.setMemberProperty(room.join("Ada", "account:"), "score", "7");
+        room.leave(1);
+        QCOMPARE(record, "account:7");
+    }
+
+    void randomBitsRepeatInTestsAndAreNotTheSeed()
+    {
+        LogicScript script;
+        QList<quint64> drawn;
+        script.on["started"] = [&](Scripted &logic) {
+            drawn << logic.room().seed << logic.random() << logic.random();
+        };
+        for (int run = 0; run < 2; ++run) {
+            TestRoom room(script.factory());
+            room.startMatch(room.join());
+        }
+        QCOMPARE(drawn.first(3), drawn.last(3));
+        QCOMPARE(QSet(drawn.begin(), drawn.end()).size(), 3);
+    }
+
     void ticksFollowTheLatestInterval()
     {
         LogicScript script;
-        script.onMessage = [](Scripted &logic, const RoomMessage &message) {
-            logic.setTickInterval(std::chrono::milliseconds(message.payload.toLongLong()));
-            return Accepted;
-        };
+        std::chrono::nanoseconds interval{}, lastTick{};
+        script.on["message"] = [&](Scripted &logic) { logic.startTicks(interval); };
+        script.on["tick"] = [&](Scripted &logic) { lastTick = logic.elapsed(); };
+        script.on["started"] = [](Scripted &logic) { logic.stopTicks(); };
         TestRoom room(script.factory());
+        room.wait(1h);
         const quint64 ada = room.join();
-        const auto ticksIn = [&](const char *interval, std::chrono::milliseconds duration) {
+        const auto ticksIn = [&](std::chrono::nanoseconds every, std::chrono::nanoseconds duration) {
             script.heard.clear();
-            room.send(ada, interval);
+            interval = every;
+            room.send(ada, {});
             room.wait(duration);
             return script.heard.count("tick");
         };
-        QCOMPARE(ticksIn("50", 1049ms), 20);
-        QCOMPARE(ticksIn("50", 49ms), 0);
-        for (const char *never : {"0", "-1", "9223372036854775807"})
-            QCOMPARE(ticksIn(never, 24h), 0);
+        QCOMPARE(ticksIn(50ms, 1049ms), 20);
+        QVERIFY(lastTick == 1s);
+        QCOMPARE(ticksIn(1'000'000us / 60, 1min), 3600);
+        QCOMPARE(ticksIn(std::chrono::nanoseconds::max(), 24h), 0);
+        QCOMPARE(ticksIn(50ms, 49ms), 0);
+        room.startMatch(ada);
+        room.wait(1s);
+        QVERIFY(!script.heard.contains("tick"));
+        QCOMPARE(ticksIn(1s / 60, 1s), 0);
+        QVERIFY(room.failure().endsWith("below 1 ms"));
+    }
+
+    void aFailedComparisonShowsTheRefusal()
+    {
+        using QTest::toString;
+        QCOMPARE(std::unique_ptr<char[]>(toString(Refusal(ErrorCode::Stale))).get(), "Stale");
     }
 
     void outsideAHookItOnlyWarns()

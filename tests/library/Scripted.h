@@ -31,7 +31,8 @@ public:
 
     using RoomLogic::endMatch, RoomLogic::member, RoomLogic::memberProperty, RoomLogic::members,
         RoomLogic::relay, RoomLogic::room, RoomLogic::roomProperty, RoomLogic::send, RoomLogic::sendTo,
-        RoomLogic::setMemberProperty, RoomLogic::setRoomProperty, RoomLogic::setTickInterval,
+        RoomLogic::setMemberProperty, RoomLogic::setRoomProperty, RoomLogic::startTicks, RoomLogic::stopTicks,
+        RoomLogic::startMatch, RoomLogic::closeRoom, RoomLogic::elapsed, RoomLogic::random,
         RoomLogic::subjectOf;
 
 private:
@@ -51,7 +52,10 @@ private:
     void memberJoined(const MemberInfo &member) override { hear("joined " + member.name); }
     void memberLeft(const MemberInfo &member, CloseReason reason) override
     {
-        hear("left " + member.name + (reason == CloseReason::Kicked ? " kicked" : ""));
+        hear("left " + member.name
+             + (reason == CloseReason::Kicked     ? " kicked"
+                : reason == CloseReason::Shutdown ? " shutdown"
+                                                  : ""));
     }
     void awayChanged(const MemberInfo &member) override
     {

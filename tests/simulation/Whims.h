@@ -6,7 +6,8 @@
 
 namespace muster::simulation {
 
-/// Room logic that relays every message, and in any hook may set a property, end the match or throw.
+/// Room logic that relays every message, and in any hook may set a property, start or end a match, close or
+/// throw.
 class Whims final : public RoomLogic
 {
 public:
@@ -17,7 +18,7 @@ public:
 private:
     void roomOpened() override
     {
-        setTickInterval(700ms);
+        startTicks(700ms);
         meddle();
     }
     void memberJoined(const MemberInfo & /*member*/) override { meddle(); }
@@ -44,6 +45,10 @@ private:
             setMemberProperty(members().value(0).id, "whim", value);
         if (m_world.oneIn(8))
             endMatch();
+        if (m_world.oneIn(16))
+            startMatch();
+        if (m_world.oneIn(120))
+            closeRoom();
         if (m_world.oneIn(60)) {
             ++m_world.tally["exceptions in room logic"];
             throw std::runtime_error("a whim");

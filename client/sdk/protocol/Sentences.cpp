@@ -166,6 +166,8 @@ QString meaningOf(const RequestError &error)
         return u"it is larger than the server's bandwidth limit allows at once"_s;
     case Cause::OutboxFull:
         return u"too much is already waiting to be sent"_s;
+    case Cause::UnknownOption:
+        return u"the options are seats, name, mode, password, isPrivate and lateJoin"_s;
     case Cause::Refused:
         break;
     }

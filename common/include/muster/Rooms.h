@@ -63,7 +63,7 @@ public:
     QString code;         ///< What friends type to join.
     quint32 revision = 0; ///< Rises when a room property changes and when a match starts or ends.
     quint32 match = 0;    ///< The running or last match, from 1.
-    quint64 seed = 0;     ///< Random for each match, the same for every member. QML sees it rounded.
+    quint64 seed = 0;     ///< Random for each match, known to every member. QML sees it rounded.
 
     bool operator==(const RoomInfo &) const = default;
 };

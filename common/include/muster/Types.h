@@ -6,12 +6,6 @@
 namespace muster {
 Q_NAMESPACE
 
-/// The identity a server gives a client. Opaque, never 0, and never reused while the server runs.
-enum class SessionId : quint64 {};
-
-/// Opaque, never 0, and not reused soon.
-enum class RoomId : quint32 {};
-
 /// Why a link, a session or a membership ended. Treat an unknown value as a general failure.
 enum class CloseReason : quint16 {
     Leaving,
@@ -56,17 +50,6 @@ enum class WatchFlag : quint8 { Roster = 1, Rooms = 2 };
 Q_DECLARE_FLAGS(WatchFlags, WatchFlag)
 Q_DECLARE_OPERATORS_FOR_FLAGS(WatchFlags)
 Q_FLAG_NS(WatchFlags)
-
-/// A client chooses Private and LateJoin; the server sets the others.
-enum class RoomFlag : quint8 { Private = 1, LateJoin = 2, HasPassword = 4, Playing = 8 };
-Q_DECLARE_FLAGS(RoomFlags, RoomFlag)
-Q_DECLARE_OPERATORS_FOR_FLAGS(RoomFlags)
-Q_FLAG_NS(RoomFlags)
-
-enum class MemberFlag : quint8 { Ready = 1, Away = 2, Host = 4 };
-Q_DECLARE_FLAGS(MemberFlags, MemberFlag)
-Q_DECLARE_OPERATORS_FOR_FLAGS(MemberFlags)
-Q_FLAG_NS(MemberFlags)
 
 /// The seat number of a member who only watches. Players' seats count from 0.
 inline constexpr quint16 SpectatorSeat = 0xFFFF;

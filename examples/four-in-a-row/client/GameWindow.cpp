@@ -52,6 +52,11 @@ void GameWindow::followClient()
     m_client.setWatch({}); // There is no lobby to show.
     connect(&m_client, &Client::sessionStarted, this, &GameWindow::play);
     connect(&m_client, &Client::roomEntered, this, &GameWindow::play);
+    connect(&m_client, &Client::matchStarted, this, [this] { m_wantsMatch = false; });
+    connect(&m_client, &Client::resumed, this, [this] {
+        if (m_wantsMatch && m_client.inRoom())
+            m_client.setReady(); // A player who goes away is no longer ready.
+    });
 
     connect(&m_client, &Client::stateChanged, this, &GameWindow::refresh);
     connect(&m_client, &Client::roomChanged, this, &GameWindow::refresh);
@@ -71,6 +76,7 @@ void GameWindow::followClient()
 
 void GameWindow::play()
 {
+    m_wantsMatch = true;
     if (m_client.inRoom())
         m_client.setReady();
     else

@@ -28,6 +28,7 @@ private:
     BoardView *m_board = new BoardView;
     QPushButton *m_again = new QPushButton("Play &again");
     int m_secondsLeft = 0;
+    bool m_wantsMatch = false;
 };
 
 } // namespace four

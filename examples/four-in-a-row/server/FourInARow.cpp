@@ -40,7 +40,7 @@ void FourInARow::giveTurnTo(int seat)
     m_secondsLeft = SecondsPerMove;
     setRoomProperty("turn", QByteArray::number(playerAt(seat)));
     send(QByteArray::number(m_secondsLeft));
-    setTickInterval(1s);
+    startTicks(1s);
 }
 
 void FourInARow::tick()
@@ -59,7 +59,7 @@ void FourInARow::memberLeft(const muster::MemberInfo &member, muster::CloseReaso
 
 void FourInARow::finish(quint64 winner)
 {
-    setTickInterval(0s);
+    stopTicks();
     setRoomProperty("turn", {});
     setRoomProperty("winner", QByteArray::number(winner));
     endMatch();

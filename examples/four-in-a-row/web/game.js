@@ -9,8 +9,10 @@ const state = (key) => text(client.properties().get(key));
 const showProblem = (problem) => (element('problem').textContent = problem);
 const discs = Array.from({ length: 42 }, () => document.createElement('span'));
 let secondsLeft = '';
+let wantsMatch = false;
 
 function play() {
+  wantsMatch = true;
   if (client.room) client.setReady();
   else client.quickMatch(2, 'four-in-a-row');
 }
@@ -44,6 +46,8 @@ element('drop').onclick = () => client.dropLink(3000);
 
 client.on('sessionStarted', play);
 client.on('roomEntered', play);
+client.on('matchStarted', () => (wantsMatch = false));
+client.on('resumed', () => wantsMatch && client.room && client.setReady()); // Going away clears the mark.
 for (const event of ['stateChanged', 'roomChanged', 'memberChanged']) client.on(event, refresh);
 client.on('messageReceived', ({ payload }) => {
   secondsLeft = text(payload);

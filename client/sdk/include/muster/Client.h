@@ -113,8 +113,8 @@ public:
     Q_INVOKABLE QVariantMap properties(quint64 owner = 0) const;
 
     /// One of them; empty where it is not set.
-    QByteArray roomProperty(const QString &key) const { return memberProperty(0, key); }
-    QByteArray memberProperty(quint64 member, const QString &key) const
+    Q_INVOKABLE QByteArray roomProperty(const QString &key) const { return memberProperty(0, key); }
+    Q_INVOKABLE QByteArray memberProperty(quint64 member, const QString &key) const
     {
         return properties(member).value(key).toByteArray();
     }

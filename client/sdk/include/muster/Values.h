@@ -52,6 +52,7 @@ public:
         TooLarge,      ///< Over the server's packet limit.
         OverBandwidth, ///< More bytes than the server's bandwidth limit ever allows at once.
         OutboxFull,    ///< Try again after Client::allConfirmed().
+        UnknownOption, ///< A key given to Client::createRoomFrom() is no field of RoomOptions.
     };
     Q_ENUM(Cause)
 

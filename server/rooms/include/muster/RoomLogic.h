@@ -56,20 +56,22 @@ protected:
     /// The room is new and still empty. Properties set here are there when its creator enters.
     virtual void roomOpened() {}
 
-    /// These three are for spectators too. One who has left is no longer among the members().
+    /// These three are for spectators too. One who has left is no longer among the members(), but during
+    /// memberLeft() subjectOf() and memberProperty() still answer for it.
     virtual void memberJoined(const MemberInfo & /*member*/) {}
     virtual void memberLeft(const MemberInfo & /*member*/, CloseReason /*reason*/) {}
-    /// Its link has dropped or is back. What is sent to it meanwhile is not lost.
+    /// Its link has dropped or is back. What is sent to it meanwhile waits, up to the server's --max-backlog.
     virtual void awayChanged(const MemberInfo & /*member*/) {}
 
+    /// In pairs, whoever starts and ends the match; a room that ends, or a server that stops, ends it first.
+    /// After startMatch() or endMatch() they wait for the running hook to return.
     virtual void matchStarted() {}
-    /// Once for each matchStarted(), whoever ended it. After endMatch() it waits for that hook to return.
     virtual void matchEnded() {}
 
     /// In any phase. Nobody has seen the message yet, and nobody will unless it is passed to relay().
     virtual Refusal messageReceived(RoomMessage message);
 
-    /// See setTickInterval().
+    /// See startTicks().
     virtual void tick() {}
 
     // Questions about requests that a room without logic would carry out.
@@ -105,6 +107,12 @@ protected:
     QByteArray roomProperty(const QString &key) const;
     QByteArray memberProperty(quint64 member, const QString &key) const;
 
+    /// The time since roomOpened(), which stands still during a hook and is virtual in a TestRoom.
+    std::chrono::nanoseconds elapsed() const;
+
+    /// 64 bits that no client knows, unlike room().seed. In a TestRoom they are the same in every run.
+    quint64 random();
+
     // Actions. One that returns false has done nothing: there is no such member, or a limit was passed.
 
     /// Passes a player's message on, changed or not. A payload may have 65,521 bytes.
@@ -114,17 +122,27 @@ protected:
     bool send(const QByteArray &payload, quint16 channel = 0);
     bool sendTo(quint64 member, const QByteArray &payload, quint16 channel = 0);
 
-    /// State that latecomers get too. An empty value erases. A key may have 64 bytes; keys and values
-    /// together 8 KiB for the room and 1 KiB for a member. A change to the room's clears every ready flag.
+    /// State that every member sees, latecomers too. An empty value erases. A key may have 64 bytes; keys and
+    /// values together 8 KiB for the room and 1 KiB for a member. A change to the room's clears every ready
+    /// flag.
     bool setRoomProperty(const QString &key, const QByteArray &value);
     bool setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
+
+    /// Whether or not the players are ready. False during a match, without a player, and while the server
+    /// drains.
+    bool startMatch();
 
     /// Does nothing unless a match is running.
     void endMatch();
 
-    /// Calls tick() one `interval` from now and so on, without drift, in any phase; 0 stops it. Ticks that a
-    /// busy server misses are skipped.
-    void setTickInterval(std::chrono::milliseconds interval);
+    /// Ends the room once this hook has returned: a running match ends, and every member leaves.
+    void closeRoom();
+
+    /// Calls tick() one `interval` from now and so on, without drift and in any phase, in place of any
+    /// earlier ticks. Those that a busy server misses are skipped, which elapsed() shows. Below 1 ms, as the
+    /// integer division `1s / 60` is, it throws std::invalid_argument; 60 Hz is `1'000'000us / 60`.
+    void startTicks(std::chrono::nanoseconds interval);
+    void stopTicks();
 
 private:
     friend class Referee;

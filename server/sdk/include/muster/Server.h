@@ -36,7 +36,8 @@ public:
     /// it listens at 127.0.0.1:7777. Returns false, changing nothing, if it is running or cannot start.
     Q_INVOKABLE bool start(const QStringList &options = {});
 
-    /// Says Goodbye to everyone, and waits up to a second for that to be read.
+    /// Says Goodbye to everyone, and waits up to a second for that to be read. A Client on this thread cannot
+    /// read meanwhile, so disconnect it first.
     Q_INVOKABLE void stop();
 
     /// A sentence for people: why start() last failed, or why the server stopped by itself.

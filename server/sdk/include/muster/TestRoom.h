@@ -13,7 +13,9 @@ namespace muster {
 ///     room.setReady(bo);
 ///     QCOMPARE(room.send(bo, "e7e5"), muster::ErrorCode::NotAllowed);
 ///
-/// Each request is a member's, and is answered as a Client's would be.
+/// Each request is a member's, and is answered as a Client's would be, except that a server's limits on
+/// packets and rates do not apply. If the logic throws, the room ends, a warning is logged, and failure()
+/// says why.
 class TestRoom
 {
 public:
@@ -21,8 +23,8 @@ public:
     ~TestRoom();
     Q_DISABLE_COPY_MOVE(TestRoom)
 
-    /// Returns the new member's id, or 0 if it is refused. The first to join creates the room, and is host.
-    /// `subject` stands for a ticket's `sub`.
+    /// Returns the new member's id, or 0 if it is refused or the RoomOptions are not valid. The first to join
+    /// creates the room, and is host. `subject` stands for a ticket's `sub`.
     quint64 join(const QString &name = {}, const QString &subject = {});
     quint64 spectate(const QString &name = {});
     void leave(quint64 member, CloseReason reason = CloseReason::Leaving);
@@ -38,7 +40,7 @@ public:
     Refusal setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
 
     /// Lets time pass, with every tick that falls in it.
-    void wait(std::chrono::milliseconds duration);
+    void wait(std::chrono::nanoseconds duration);
 
     /// What has reached `member` since the last call, oldest first. `to` is always `member`.
     QList<RoomMessage> takeMessages(quint64 member);
@@ -56,5 +58,8 @@ private:
     class Stage;
     std::unique_ptr<Stage> m_stage;
 };
+
+/// Lets QCOMPARE show a Refusal.
+char *toString(const Refusal &refusal);
 
 } // namespace muster
