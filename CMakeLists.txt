@@ -46,12 +46,15 @@ if(MUSTER_INSTALL)
     add_subdirectory(packaging)
 endif()
 
+if(MUSTER_TESTS)
+    enable_testing() # Before the examples, or CTest would not see their tests.
+endif()
+
 if(MUSTER_EXAMPLES)
     add_subdirectory(examples)
 endif()
 
 if(MUSTER_TESTS)
-    enable_testing()
     add_subdirectory(tests)
     if(MUSTER_INSTALL AND NOT MUSTER_SANITIZE) # Sanitized archives would not link into a plain game.
         add_subdirectory(tests/install)
