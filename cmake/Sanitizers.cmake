@@ -1,3 +1,5 @@
 # AddressSanitizer and UndefinedBehaviorSanitizer for every target, stopping at the first finding.
 add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+# Qt 6.4's QList compares empty lists with memcmp(nullptr, ..., 0), inline in our code.
+add_compile_options(-fno-sanitize=nonnull-attribute)
 add_link_options(-fsanitize=address,undefined)
