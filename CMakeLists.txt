@@ -46,6 +46,15 @@ if(MUSTER_INSTALL)
     add_subdirectory(packaging)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(muster_programs)
+    foreach(program muster-server muster-client muster-monitor muster-ctl muster-bench four-server four-client)
+        if(TARGET ${program})
+            add_dependencies(muster_programs ${program})
+        endif()
+    endforeach()
+endif()
+
 if(MUSTER_TESTS)
     enable_testing() # Before the examples, or CTest would not see their tests.
 endif()

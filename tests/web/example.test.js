@@ -28,7 +28,7 @@ test('the page plays four in a row against a Qt client', async (t) => {
     await shows('is thinking');
     qt.type(`send ${move}`);
     await shows('Your turn (');
-    await drop(7);
+    await page.keyboard.press('7');
   }
   await shows('You won');
   assert.equal(await page.locator('[data-disc="Y"]').count(), 4);

@@ -36,7 +36,7 @@ QString meaningOf(CloseReason reason)
     case CloseReason::ResumeRefused:
         return u"The server no longer has the session"_s;
     case CloseReason::Version:
-        return u"The server speaks another version of the protocol"_s;
+        return u"The server speaks another protocol, or another version"_s;
     case CloseReason::Draining:
         return u"The server is closing and takes no new players"_s;
     case CloseReason::Leaving:

@@ -11,18 +11,20 @@ using muster::Client;
 
 QString explain(const muster::RequestError &error)
 {
-    if (error.request == muster::RequestError::Request::Send && error.code == muster::ErrorCode::NotAllowed)
-        return "It is not your turn.";
-    if (error.request == muster::RequestError::Request::Send && error.code == muster::ErrorCode::Invalid)
-        return "That column is full.";
-    return error.text;
+    if (error.request != muster::RequestError::Request::Send)
+        return error.text;
+    const QMap<muster::ErrorCode, QString> illegalMoves{
+        {muster::ErrorCode::WrongPhase, "No game is running."},
+        {muster::ErrorCode::NotAllowed, "It is not your turn."},
+        {muster::ErrorCode::Invalid, "That column is full."}};
+    return illegalMoves.value(error.code, error.text);
 }
 
 } // namespace
 
 GameWindow::GameWindow(Client &client) : m_client(client)
 {
-    setWindowTitle("Four in a row");
+    setWindowTitle("Four in a row: " + client.name());
     m_status->setStyleSheet("font-size: 14pt");
     for (QLabel *label : {m_status, m_problem}) {
         label->setTextFormat(Qt::PlainText); // Names are other people's text.

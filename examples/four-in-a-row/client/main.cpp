@@ -27,8 +27,8 @@ int main(int argc, char **argv)
     }
 
     muster::Client client;
-    four::GameWindow window(client);
     client.setName(options.value("player"));
+    four::GameWindow window(client);
     client.connectToServer(address);
     window.show();
     return QApplication::exec();

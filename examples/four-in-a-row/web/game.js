@@ -41,6 +41,7 @@ for (let column = 0; column < 7; column++) {
   button.append(...discs.filter((_, cell) => cell % 7 === column));
   button.onclick = () => client.send(String(column));
 }
+document.onkeydown = ({ key, ctrlKey }) => !ctrlKey && element('board').children[key - 1]?.click();
 element('again').onclick = play;
 element('drop').onclick = () => client.dropLink(3000);
 
@@ -54,7 +55,11 @@ client.on('messageReceived', ({ payload }) => {
   refresh();
 });
 
-const illegalMoves = { NotAllowed: 'It is not your turn.', Invalid: 'That column is full.' };
+const illegalMoves = {
+  WrongPhase: 'No game is running.',
+  NotAllowed: 'It is not your turn.',
+  Invalid: 'That column is full.',
+};
 client.on('requestFailed', (error) => showProblem(illegalMoves[error.code] ?? error.text));
 client.on('connectionFailed', (why) => showProblem(why.text));
 client.on('sessionEnded', (why) => showProblem(why.text));
