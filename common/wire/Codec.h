@@ -2,6 +2,8 @@
 
 #include "wire/Fields.h"
 
+#include <muster/Types.h>
+
 #include <QByteArray>
 #include <QFlags>
 #include <QString>
@@ -20,8 +22,15 @@ concept Scalar = (std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_
 template <typename T>
 concept Record = std::is_class_v<T> && std::is_aggregate_v<T>;
 
+template <typename T>
+inline constexpr int WidthOf = sizeof(T);
+template <>
+inline constexpr int WidthOf<CloseReason> = 2;
+template <>
+inline constexpr int WidthOf<ErrorCode> = 2;
+
 template <Scalar T>
-using Bits = typename QIntegerForSizeof<T>::Unsigned;
+using Bits = typename QIntegerForSize<WidthOf<T>>::Unsigned;
 
 /// Turns fields into bytes and hands them to `Sink`, a callable taking QByteArrayView.
 template <typename Sink>
@@ -100,7 +109,7 @@ private:
     template <Scalar T>
     void get(T &value)
     {
-        if (const QByteArrayView bytes = take(sizeof(T)); !m_failed)
+        if (const QByteArrayView bytes = take(WidthOf<T>); !m_failed)
             value = static_cast<T>(qFromBigEndian<Bits<T>>(bytes.data()));
     }
     void get(bool &value) { value = next<quint8>() != 0; }

@@ -7,7 +7,7 @@
 // A packet is a struct with a `type`, a `packetName` and one `fields` function that hands each field to a
 // visitor in wire order. That one list drives measuring, encoding and decoding.
 //
-//   integer, enum   big-endian, its own width      QString      u16 length + UTF-8
+//   integer, enum   big-endian, WidthOf bytes      QString      u16 length + UTF-8
 //   bool, QFlags    u8                             QByteArray   u16 length + bytes
 //   QList<T>        u16 count + items              Rest, Tail   to the packet's end
 //   std::optional   written only when set

@@ -6,8 +6,10 @@
 namespace muster {
 Q_NAMESPACE
 
+// These enums must stay as wide as an int, which is how QML reads them in Qt 6.4.
+
 /// Why a link, a session or a membership ended. Treat an unknown value as a general failure.
-enum class CloseReason : quint16 {
+enum class CloseReason {
     Leaving,
     Shutdown,
     BadFrame,
@@ -28,7 +30,7 @@ enum class CloseReason : quint16 {
 Q_ENUM_NS(CloseReason)
 
 /// Why the server refused a request. Treat an unknown value as a general failure.
-enum class ErrorCode : quint16 {
+enum class ErrorCode {
     Full = 1,
     NotFound,
     AlreadyInRoom,
@@ -46,7 +48,7 @@ enum class ErrorCode : quint16 {
 Q_ENUM_NS(ErrorCode)
 
 /// The lists a client can follow.
-enum class WatchFlag : quint8 { Roster = 1, Rooms = 2 };
+enum class WatchFlag { Roster = 1, Rooms = 2 };
 Q_DECLARE_FLAGS(WatchFlags, WatchFlag)
 Q_DECLARE_OPERATORS_FOR_FLAGS(WatchFlags)
 Q_FLAG_NS(WatchFlags)
