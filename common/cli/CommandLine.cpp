@@ -1,5 +1,6 @@
 #include "cli/CommandLine.h"
 
+#include "cli/Process.h"
 #include "util/Text.h"
 
 #include <QCoreApplication>
@@ -33,6 +34,7 @@ CommandLine::CommandLine(const QString &program, const QString &description)
 
 void CommandLine::parseOrExit(int &argc, char **argv, qsizetype maxPositionals)
 {
+    tolerateFileSizeLimit(); // Every program starts here.
     // Lives only to decode the arguments and to name the program in the help.
     const QCoreApplication application(argc, argv);
     if (const auto failure = parseArguments(*this, QCoreApplication::arguments(), maxPositionals))

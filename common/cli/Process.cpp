@@ -47,6 +47,15 @@ qint64 raiseDescriptorLimit()
     return descriptorLimit();
 }
 
+void tolerateFileSizeLimit()
+{
+#ifdef Q_OS_UNIX
+    struct sigaction current = {};
+    if (::sigaction(SIGXFSZ, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
+        std::signal(SIGXFSZ, SIG_IGN);
+#endif
+}
+
 void tolerateClosedStreams()
 {
 #ifdef Q_OS_UNIX

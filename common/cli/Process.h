@@ -13,6 +13,10 @@ qint64 descriptorLimit();
 /// Raises that limit as far as this user may, and returns it.
 qint64 raiseDescriptorLimit();
 
+/// Makes a write past the limit on a file's size fail, where SIGXFSZ would end the process. A handler that
+/// the program has for that signal stays.
+void tolerateFileSizeLimit();
+
 /// Makes it harmless that a standard stream was closed at the start, or loses its reader later. Call it
 /// before anything is opened.
 void tolerateClosedStreams();
