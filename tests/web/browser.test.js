@@ -159,7 +159,7 @@ describe('in Chromium', () => {
     await page.evaluate(
       (other) => [
         client.startMatch(),
-        client.sendTo(other, 'psst', 9),
+        client.sendToMember(other, 'psst', 9),
         client.endMatch(1),
         client.kick(other),
         client.leaveRoom(),

@@ -238,6 +238,7 @@ test(
       ['b', 'c'],
     );
     world.socket.tell('Ack', { received: 3 });
+    world.socket.tell('Pong', world.socket.take('Ping')[0]);
     assert.deepEqual(world.eventNames, [
       'linkLost',
       'stateChanged',

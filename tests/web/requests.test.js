@@ -49,8 +49,10 @@ test(
     for (const size of [16384 - 13, 70_000])
       assert.equal(codeOf(client.send(new Uint8Array(size))), 'TooLarge');
     for (const channel of [65536, -1, 0.5, NaN]) assert.equal(codeOf(client.send('', channel)), 'Invalid');
-    for (const id of [null, undefined, '', '0', 'Ada', String(2n ** 64n)])
+    for (const id of [null, undefined, '', 0, '0', 'Ada', String(2n ** 64n)]) {
+      assert.equal(codeOf(client.sendToMember(id, '')), 'Invalid');
       assert.equal(codeOf(client.sendTo(id, '')), 'Invalid');
+    }
     assert.throws(() => client.send({ x: 1 }), TypeError);
     assert.equal(client.unconfirmedRequests, 0);
     assert.ok(client.send(new Uint8Array(16384 - 14)));
@@ -82,10 +84,37 @@ test(
     assert.deepEqual([taken, failures(world)], [[true, true, false], [[0, 'Send', 'OutboxFull']]]);
     world.pass(0);
     [2, 1].forEach((received) => socket.tell('Ack', { received }));
+    socket.tell('Pong', socket.take('Ping')[0]);
     assert.equal(world.details('allConfirmed').length, 1);
     assert.ok(client.send(new Uint8Array(500)));
   }),
 );
+
+for (const counts of [['Ack'], ['HelloAck'], ['Ack', 'HelloAck']]) {
+  test(
+    `allConfirmed follows a refusal that came behind ${counts.join(' and ')}`,
+    inWorld((world, client) => {
+      world.connect();
+      client.leaveRoom();
+      world.pass(0);
+      world.socket.tell('Pong', { stamp: 0n }); // Too early to count.
+      if (counts.includes('Ack')) world.socket.tell('Ack', { received: 1 });
+      if (counts.includes('HelloAck')) {
+        world.socket.fail();
+        world.nextSocket();
+        world.accept({ received: 1 });
+      }
+      assert.equal(client.unconfirmedRequests, 1);
+      world.socket.tell('Error', { request: 0x0105, code: 'NotInRoom', count: 1 });
+      world.socket.tell('Pong', world.socket.take('Ping')[0]);
+      assert.deepEqual(
+        world.eventNames.filter((name) => ['requestFailed', 'allConfirmed'].includes(name)),
+        ['requestFailed', 'allConfirmed'],
+      );
+      assert.equal(client.unconfirmedRequests, 0);
+    }),
+  );
+}
 
 test(
   'without confirmations, no more than one burst leaves, in messages of bounded size',

@@ -44,6 +44,7 @@ class EchoServer {
       if (packet.kind === 'Hello' || packet.kind === 'Ack')
         this.#acknowledge(packet.received - entering.length);
       if (packet.kind === 'Hello') this.#greet();
+      if (packet.kind === 'Ping') this.#write('Pong', packet);
       if (packet.kind === 'Send') this.#echo(this.received[this.received.push(text(packet.payload)) - 1]);
     }
     this.#write('Ack', { received: this.received.length });

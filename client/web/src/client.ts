@@ -193,9 +193,14 @@ export class Client {
     return this.#request('Send', { to: null, channel, payload: bytesOf(payload) });
   }
 
-  /** A missing id is refused, so that a secret never goes to everyone by mistake. */
-  sendTo(member: SessionId, payload: Payload, channel = 0): number {
+  /** To one member. A missing id is refused, so that a secret never goes to everyone by mistake. */
+  sendToMember(member: SessionId, payload: Payload, channel = 0): number {
     return this.#request('Send', { to: member || '', channel, payload: bytesOf(payload) });
+  }
+
+  /** Another name for sendToMember(). */
+  sendTo(member: SessionId, payload: Payload, channel = 0): number {
+    return this.sendToMember(member, payload, channel);
   }
 
   /** Chat, to every member and back to this one: up to 1,024 bytes without control characters. */

@@ -185,7 +185,10 @@ export interface Events {
   sessionEnded: Disconnection;
 
   requestFailed: RequestError;
-  /** Client.unconfirmedRequests has fallen to 0. */
+  /**
+   * Client.unconfirmedRequests has fallen to 0. It follows the requestFailed of every request made so far,
+   * except one that a room on another node of a cluster refuses.
+   */
   allConfirmed: undefined;
   /** From the server's operator. */
   noticeReceived: string;

@@ -18,15 +18,19 @@ function withOwnId(frame: Bytes, id: SessionId): Bytes {
  *
  * A stalled link delivers everything in flight at one instant. So a request is charged only when it is
  * confirmed, and until then holds its part of the allowance: the mirror is never fuller than the original.
+ *
+ * The count in an Ack or HelloAck can overtake the Errors of the requests that it covers, but a Pong that
+ * comes after it cannot. So the last request stays unconfirmed until then.
  */
 export class Outbox {
-  /** The unconfirmed requests, by their count from 1. */
+  /** The unacknowledged requests, by their count from 1. */
   readonly #frames = new Map<number, Bytes>();
   #heldBytes = 0;
   #confirmed = 0;
   #sent = 0; // On the present link; never below #confirmed.
   #everSent = 0;
   #bytesInFlight = 0;
+  #unsettled = false; // A request's Error may be yet to come.
   /** Ids of requests that were made before the limits were known, and never took a count. Ascending. */
   readonly #ruledOut: number[] = [];
   #limits: { maxPacket: number; allowance: Allowance } | undefined;
@@ -38,8 +42,18 @@ export class Outbox {
     return this.idsBefore + this.#ruledOut.length + this.#confirmed + this.#frames.size;
   }
 
-  get unconfirmed(): number {
+  /** How many requests the server may not have. */
+  get unacknowledged(): number {
     return this.#frames.size;
+  }
+
+  get unconfirmed(): number {
+    return this.awaitsPong ? 1 : this.unacknowledged;
+  }
+
+  /** Whether the server has every request, and only a Pong is missing. */
+  get awaitsPong(): boolean {
+    return this.#unsettled && this.unacknowledged === 0;
   }
 
   /** The id of the session's counted packet number `count`. */
@@ -57,6 +71,7 @@ export class Outbox {
   add(frame: Bytes): number {
     this.#frames.set(this.#confirmed + this.#frames.size + 1, frame);
     this.#heldBytes += frame.length;
+    this.#unsettled = true;
     return this.lastId;
   }
 
@@ -89,6 +104,13 @@ export class Outbox {
     if (count < this.#confirmed || !this.confirm(count, now)) return false;
     this.#sent = count;
     this.#bytesInFlight = 0;
+    return true;
+  }
+
+  /** A Pong has come. True if that confirms the last request. */
+  settle(): boolean {
+    if (!this.awaitsPong) return false;
+    this.#unsettled = false;
     return true;
   }
 

@@ -199,9 +199,9 @@ export class Protocol {
 
   /** Returns how many requests were given up. */
   #abandon(): number {
-    const { unconfirmed, lastId } = this.#outbox;
+    const { unacknowledged, lastId } = this.#outbox;
     this.#outbox = new Outbox(lastId);
-    return unconfirmed;
+    return unacknowledged;
   }
 
   #startOver(retrying: boolean, now: number): void {
@@ -289,7 +289,7 @@ export class Protocol {
       case 'Ping':
         return link.send(encode('Pong', packet.body));
       case 'Pong':
-        return this.#setRoundTrip(roundTripOf(packet.body.stamp, link, now) ?? this.roundTrip);
+        return this.#takePong(packet.body.stamp, link, now);
       case 'Ack':
         return this.#takeAck(packet.body.received, now);
       case 'Goodbye':
@@ -302,14 +302,12 @@ export class Protocol {
   }
 
   #takeHelloAck(grant: Body<'HelloAck'>, now: number): void {
-    const waiting = this.unconfirmed;
     if (grant.id === '0' || grant.idleMs === 0) return this.#rejectServer('Malformed', now);
     if (!this.#session) this.#startSession(grant, now);
     else if (grant.id === this.sessionId && this.#outbox.resumeFrom(grant.received, now))
       this.#report('resumed', grant.id);
     else return this.#refusedAs('ResumeRefused', now);
     this.#attach(decodeAs('Hello', this.#hello).watch, now);
-    this.#reportIfAllConfirmed(waiting);
   }
 
   #startSession(grant: Body<'HelloAck'>, now: number): void {
@@ -338,18 +336,19 @@ export class Protocol {
   }
 
   #takeAck(received: number, now: number): void {
-    const waiting = this.unconfirmed;
-    if (this.#outbox.confirm(received, now)) this.#reportIfAllConfirmed(waiting);
-    else this.#rejectServer('Malformed', now);
+    if (!this.#outbox.confirm(received, now)) this.#rejectServer('Malformed', now);
+    else if (this.#outbox.awaitsPong) this.#session?.pingSoon(now);
+  }
+
+  #takePong(stamp: bigint, link: Link, now: number): void {
+    // Ahead of the round trip, whose handler could make a request that this does not cover.
+    if (this.#outbox.settle()) this.#report('allConfirmed', undefined);
+    this.#setRoundTrip(roundTripOf(stamp, link, now) ?? this.roundTrip);
   }
 
   #takeError({ request, code, count }: Body<'Error'>): void {
     const kind = kindOfType(request);
     if (count > 0 && isRequest(kind))
       this.#report('requestFailed', refusal(this.#outbox.idOf(count), kind, code));
-  }
-
-  #reportIfAllConfirmed(waitingBefore: number): void {
-    if (waitingBefore > 0 && this.unconfirmed === 0) this.#report('allConfirmed', undefined);
   }
 }

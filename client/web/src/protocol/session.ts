@@ -53,6 +53,11 @@ export class Session {
   /** HelloAck has arrived on a link whose Hello named `watch`. */
   attach(watch: Watch, now: number): void {
     this.watching = watch;
+    this.pingSoon(now);
+  }
+
+  /** Brings the next Ping forward, as far as the rates allow. */
+  pingSoon(now: number): void {
     this.#nextPing = now;
   }
 
