@@ -175,8 +175,7 @@ quint64 Client::createRoomFrom(const QVariantMap &options)
     if (unread.isEmpty())
         return createRoom(typed);
     // A misspelt isPrivate must not make a public room.
-    emit requestFailed(sdk::requestError(0, wire::CreateRoom::type, RequestError::Cause::UnknownOption));
-    return 0;
+    return m_engine->refuse(wire::CreateRoom::type, RequestError::Cause::UnknownOption);
 }
 
 quint64 Client::joinRoom(quint32 roomId, const QString &password, bool spectate)
@@ -233,6 +232,13 @@ quint64 Client::kick(quint64 member)
 quint64 Client::send(const QByteArray &payload, quint16 channel)
 {
     return sendTo(0, payload, channel);
+}
+
+quint64 Client::sendToMember(quint64 member, const QByteArray &payload, quint16 channel)
+{
+    if (member == 0)
+        return m_engine->refuse(wire::Send::type, RequestError::Cause::NoMember);
+    return sendTo(member, payload, channel);
 }
 
 quint64 Client::sendTo(quint64 member, const QByteArray &payload, quint16 channel)

@@ -3,6 +3,12 @@
 #include <QScopedValueRollback>
 
 namespace muster::sdk {
+namespace {
+
+/// How soon a handler that runs an event loop gets its first turn, even if the link is silent.
+constexpr Duration NestedTurnDelay = 50ms;
+
+} // namespace
 
 Engine::Engine(Client &client, std::unique_ptr<Platform> platform)
     : m_client(client), m_platform(std::move(platform)), m_protocol(*m_platform, m_platform->randomSeed()),
@@ -44,13 +50,21 @@ void Engine::dropLink(Duration pause)
     turn();
 }
 
-/// Inside a handler, a turn only keeps the link alive. So every handler sees the events in one order, and
+quint64 Engine::refuse(wire::PacketType request, RequestError::Cause cause)
+{
+    emit m_client.requestFailed(requestError(0, request, cause));
+    return 0;
+}
+
+/// Inside a handler, a turn does everything but deliver. So every handler sees the events in one order, and
 /// the view never changes under one, even if it calls the client or runs a dialog's event loop.
 void Engine::turn()
 {
     m_protocol.listen(m_platform->now());
     do {
-        if (!m_delivering)
+        if (m_delivering)
+            m_protocol.readAhead(m_platform->now());
+        else
             deliverEvents();
         m_protocol.advance(m_platform->now());
     } while (!m_delivering && m_protocol.hasQueuedEvents());
@@ -61,14 +75,16 @@ void Engine::deliverEvents()
 {
     const QScopedValueRollback delivering(m_delivering, true);
     Event event;
-    while (m_protocol.nextEvent(event, m_platform->now()))
+    while (m_protocol.nextEvent(event, m_platform->now())) {
+        m_platform->wakeBy(m_platform->now() + NestedTurnDelay);
         std::visit([this](const auto &content) { deliver(content); }, event);
+    }
 }
 
-void Engine::deliver(const wire::Frame &frame)
+void Engine::deliver(const event::Packet &packet)
 {
-    if (m_view.take(frame) == wire::Dispatch::Malformed)
-        m_protocol.rejectServer(CloseReason::Malformed, m_platform->now());
+    if (m_view.take(wire::frameAt(packet.bytes.data())) == wire::Dispatch::Malformed)
+        m_protocol.rejectPacket(m_platform->now());
 }
 
 void Engine::deliver(const event::SessionStarted &start)

@@ -33,20 +33,21 @@ public:
     template <typename Request>
     quint64 submit(const Request &request)
     {
-        if (const auto cause = m_protocol.obstacle(wire::encodedSize(request))) {
-            emit m_client.requestFailed(requestError(0, Request::type, *cause));
-            return 0;
-        }
+        if (const auto cause = m_protocol.obstacle(wire::encodedSize(request)))
+            return refuse(Request::type, *cause);
         turnSoon();
         return m_protocol.submit(wire::encode(request));
     }
+
+    /// Reports a request that cannot be queued, and returns its id, which is 0.
+    quint64 refuse(wire::PacketType request, RequestError::Cause cause);
 
 private:
     void turn();
     void turnSoon() { m_platform->wakeBy(Instant()); }
     void deliverEvents();
 
-    void deliver(const wire::Frame &frame);
+    void deliver(const event::Packet &packet);
     void deliver(const RequestError &error) { emit m_client.requestFailed(error); }
     void deliver(const event::StateChanged &change) { emit m_client.stateChanged(change.state); }
     void deliver(const event::SessionStarted &start);

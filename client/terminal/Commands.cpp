@@ -130,7 +130,7 @@ Result<Command> sendTo(const QString &arguments)
     const Result<qint64> member = parseId(words.first);
     if (!member)
         return Failure{member.problem()};
-    return Command{[=](Client &client) { client.sendTo(*member, words.second.toUtf8()); }};
+    return Command{[=](Client &client) { client.sendToMember(*member, words.second.toUtf8()); }};
 }
 
 Result<Command> drop(const QString &arguments)

@@ -105,7 +105,7 @@ bool Terminal::has(Needs needs) const
     const bool listed = m_client.roster()->count() > 0;
     if (needs == Needs::Session)
         return listed && m_client.unconfirmedRequests() < MostUnconfirmed;
-    // A resume confirms requests before it replays their answers; the link's first Pong follows those.
+    // A link's first Pong follows all that a resume replays.
     return listed && m_client.roundTripMs() >= 0 && m_client.unconfirmedRequests() == 0;
 }
 

@@ -13,6 +13,51 @@ using namespace Qt::StringLiterals;
 using State = Client::State;
 using Cause = RequestError::Cause;
 
+namespace {
+
+/// Connects, and runs `dialog` inside a handler. Passing time there is what a nested event loop does.
+void duringDialog(Script &script, const std::function<void()> &dialog)
+{
+    script.connect();
+    script.pass(1s);
+    script.inbox().clear();
+    QObject::connect(&script.client(), &Client::noticeReceived, &script.client(), dialog);
+    script.say(wire::Notice{});
+}
+
+wire::HelloAck resumeAt(quint64 received)
+{
+    wire::HelloAck ack = Script::grant();
+    ack.received = received;
+    return ack;
+}
+
+/// A client's signals about its session, its requests and chat, in order.
+class Story : public QStringList
+{
+public:
+    explicit Story(const Client &client)
+    {
+        const auto note = [&](auto signal, const QString &word) {
+            QObject::connect(&client, signal, &m_context, [this, word] { append(word); });
+        };
+        note(&Client::linkLost, u"lost"_s);
+        note(&Client::resumed, u"resumed"_s);
+        note(&Client::sessionEnded, u"ended"_s);
+        note(&Client::requestFailed, u"failed"_s);
+        note(&Client::allConfirmed, u"confirmed"_s);
+        QObject::connect(&client, &Client::chatReceived, &m_context,
+                         [this](quint64, const QString &text) { append(text); });
+    }
+
+    QString told() const { return join(u' '); }
+
+private:
+    QObject m_context;
+};
+
+} // namespace
+
 /// The SDK against a scripted server, in virtual time.
 class ClientProtocolTest : public QObject
 {
@@ -185,7 +230,7 @@ private slots:
 
         const QSignalSpy confirmed(&client, &Client::allConfirmed);
         script.pass(0s);
-        script.say(wire::Ack{1});
+        script.say(wire::Ack{1}, wire::Pong{});
         QCOMPARE(confirmed.size(), 1);
         QVERIFY(client.send(QByteArray(600, 'x')) > 0);
     }
@@ -271,20 +316,164 @@ private slots:
         QCOMPARE(script.inbox().types(), (typesOf<wire::Say, wire::Goodbye>()));
     }
 
-    void aDialogInAHandlerKeepsTheLinkAlive()
+    void onlySendToTakesZeroForEveryone()
+    {
+        Script script;
+        Client &client = script.client();
+        const Heard<RequestError> errors(client, &Client::requestFailed);
+        script.connect();
+        QCOMPARE(client.sendToMember(client.members()->find(9).id, "secret"), 0U);
+        QCOMPARE(errors.value(0).cause, Cause::NoMember);
+        QCOMPARE(errors.value(0).text, u"Could not send the message: there is no such member"_s);
+        client.sendToMember(9, "one", 3);
+        client.sendTo(0, "all");
+        script.pass(0s);
+        const wire::Send toOne = script.inbox().take<wire::Send>().value();
+        QCOMPARE(toOne.to, SessionId{9});
+        QCOMPARE(toOne.channel, 3);
+        QCOMPARE(script.inbox().take<wire::Send>().value().to, SessionId{});
+        QCOMPARE(script.inbox().counted(), 2U);
+    }
+
+    void allConfirmedFollowsARefusal_data()
+    {
+        QTest::addColumn<bool>("acknowledged");
+        QTest::addColumn<bool>("cut");
+        QTest::newRow("behind an Ack") << true << false;
+        QTest::newRow("behind a HelloAck") << false << true;
+        QTest::newRow("behind both") << true << true;
+    }
+
+    void allConfirmedFollowsARefusal()
+    {
+        QFETCH(bool, acknowledged);
+        QFETCH(bool, cut);
+        Script script;
+        const Story story(script.client());
+        script.connect();
+        script.client().leaveRoom();
+        script.pass(0s);
+        script.say(wire::Pong{script.inbox().take<wire::Ping>().value().stamp}); // Too early to count.
+        if (acknowledged)
+            script.say(wire::Ack{1});
+        if (cut) {
+            script.cut();
+            QVERIFY(script.awaitDial());
+            script.say(resumeAt(1));
+        }
+        QCOMPARE(script.client().unconfirmedRequests(), 1);
+        script.say(wire::Error{wire::LeaveRoom::type, ErrorCode::NotInRoom, 1},
+                   wire::Pong{script.inbox().take<wire::Ping>().value().stamp}, wire::Pong{});
+        QCOMPARE(story.told(), cut ? u"lost resumed failed confirmed"_s : u"failed confirmed"_s);
+        QCOMPARE(script.client().unconfirmedRequests(), 0);
+    }
+
+    void aDialogGetsTurnsWithoutNewsFromTheLink()
     {
         Script script;
         script.connect();
-        QStringList order;
-        connect(&script.client(), &Client::chatReceived, this, [&] { order << u"chat"_s; });
-        connect(&script.client(), &Client::noticeReceived, this, [&] {
-            script.say(wire::Said{});
+        connect(&script.client(), &Client::linkLost, this, [&] { QVERIFY(script.awaitDial()); });
+        script.cut();
+        QCOMPARE(script.lines().size(), 2U);
+    }
+
+    void aDialogAcknowledgesAndResumes()
+    {
+        Script script;
+        const Story story(script.client());
+        duringDialog(script, [&] {
+            script.say(wire::Said{{}, u"one"_s}, wire::Ping{99});
+            QCOMPARE(script.inbox().take<wire::Pong>().value().stamp, 99U);
             script.pass(50s);
-            order << u"dialog closed"_s;
+            QCOMPARE(script.inbox().take<wire::Ack>().value().received, 1U);
+            QCOMPARE(script.inbox().takeAll<wire::Ping>().size(), 2);
+
+            script.say(wire::Said{{}, u"two"_s});
+            script.cut();
+            script.client().say(u"meanwhile"_s);
+            QVERIFY(script.awaitDial());
+            QCOMPARE(script.inbox().take<wire::Hello>().value().received, 2U);
+            script.say(resumeAt(0), wire::Said{{}, u"three"_s});
+            QCOMPARE(script.inbox().take<wire::Say>().value().text, u"meanwhile"_s);
+            for (int i = 0; i < 10; ++i) {
+                script.pass(30s);
+                script.say(wire::Ping{});
+            }
+            QVERIFY(story.isEmpty());
         });
-        script.say(wire::Notice{});
-        QCOMPARE(order, QStringList({u"dialog closed"_s, u"chat"_s}));
-        QCOMPARE(script.inbox().takeAll<wire::Ping>().size(), 3);
+        QCOMPARE(story.told(), u"one two lost resumed three"_s);
+    }
+
+    void aDialogPastTheLimitLetsTheServerKeepTheRest()
+    {
+        Script script;
+        const Heard<Disconnection> losses(script.client(), &Client::linkLost);
+        const QSignalSpy messages(&script.client(), &Client::messageReceived);
+        const QByteArray payload((32 << 10) - 14 - 128, 'x'); // 32 KiB while it waits.
+        duringDialog(script, [&] {
+            for (int i = 0; i < 520; ++i)
+                script.say(wire::Message{SessionId{9}, 0, {payload}});
+            QVERIFY(script.inbox().take<wire::Goodbye>().value().resumable);
+            QVERIFY(!script.awaitDial());
+        });
+        QCOMPARE(messages.size(), 512);
+        QCOMPARE(losses.value(0).reason, CloseReason::SlowReader);
+        QCOMPARE(script.lines().size(), 2U);
+        QCOMPARE(script.inbox().take<wire::Hello>().value().received, 512U);
+    }
+
+    void aDialogsAnswerNeverGoesToALaterSession()
+    {
+        Script script;
+        Client &client = script.client();
+        const Story story(client);
+        connect(&client, &Client::chatReceived, this, [&] { QCOMPARE(client.sessionId(), 7U); });
+        duringDialog(script, [&] {
+            script.say(wire::Said{{}, u"last"_s}, wire::Goodbye{CloseReason::Shutdown});
+            QVERIFY(!script.awaitDial());
+            QCOMPARE(client.say(u"answer"_s), 0U);
+        });
+        QCOMPARE(story.told(), u"failed last ended"_s);
+        QCOMPARE(client.sessionId(), 0U);
+        QCOMPARE(script.lines().size(), 2U);
+        QVERIFY(client.say(u"for the next session"_s) > 0);
+    }
+
+    void aDialogsAnswerOutdatesAWaitingAllConfirmed()
+    {
+        Script script;
+        const Story story(script.client());
+        duringDialog(script, [&] {
+            script.client().say(u"first"_s);
+            script.pass(0s);
+            script.say(wire::Ack{1}, wire::Pong{});
+            script.client().say(u"answer"_s);
+        });
+        QVERIFY(story.isEmpty());
+        script.say(wire::Ack{2}, wire::Pong{});
+        QCOMPARE(story.told(), u"confirmed"_s);
+    }
+
+    void leavingFromADialogDropsWhatWaited()
+    {
+        Script script;
+        const Story story(script.client());
+        duringDialog(script, [&] {
+            script.say(wire::Said{{}, u"late"_s});
+            script.client().disconnectFromServer();
+        });
+        QCOMPARE(story.told(), u"ended"_s);
+    }
+
+    void aMalformedPacketThatWaitedEndsItsSession()
+    {
+        Script script;
+        const Story story(script.client());
+        duringDialog(script, [&] {
+            script.sayBytes(QByteArray::fromHex("0005 0213 00") + wire::encode(wire::Said{{}, u"late"_s}));
+            script.cut();
+        });
+        QCOMPARE(story.told(), u"lost ended"_s);
     }
 };
 

@@ -104,7 +104,7 @@ private slots:
 
         const Heard<QList<quint64>> starts(bob, &Client::matchStarted);
         ada.startMatch();
-        ada.sendTo(bob.sessionId(), "e4", 3);
+        ada.sendToMember(bob.sessionId(), "e4", 3);
         QTRY_COMPARE(bob.story.last(), u"Message from Ada (#%1) on channel 3: \"e4\""_s.arg(ada.sessionId()));
         QCOMPARE(starts.value(0), QList({ada.sessionId(), bob.sessionId()}));
         QTRY_COMPARE(ada.room(), bob.room());
@@ -142,6 +142,64 @@ private slots:
         QTRY_COMPARE(ada.messages, sent);
         QTRY_COMPARE(bob.messages, sent);
         QVERIFY(ada.ends.isEmpty() && bob.ends.isEmpty());
+    }
+
+    void aDialogInABusyRoomOutlastsACutLink()
+    {
+        // The room says more than the server would hold for a client that did not acknowledge.
+        constexpr qsizetype Backlog = 128 << 10;
+        constexpr qsizetype MessageSize = 4096;
+        constexpr int Rounds = 12;
+        constexpr int PerRound = 8; // Enough for an Ack without delay.
+        static_assert(MessageSize * PerRound * Rounds > 2 * Backlog);
+        TestServer server({.limits = {.maxBacklog = Backlog, .maxBandwidth = 0}});
+        CuttableProxy proxy(server.port());
+        Player ada(proxy.url(), u"Ada"_s);
+        Player bob(server.url(), u"Bob"_s);
+        QVERIFY(meet(ada, bob));
+        const QSignalSpy resumes(&ada, &Client::resumed);
+
+        QByteArrayList sent;
+        const auto dialog = [&] {
+            for (int round = 1; round <= Rounds; ++round) {
+                for (int i = 0; i < PerRound; ++i) {
+                    sent.append(QByteArray::number(sent.size()).leftJustified(MessageSize));
+                    bob.send(sent.last());
+                }
+                if (round == Rounds / 2)
+                    proxy.cut();
+                ada.send("still here");
+                QTRY_COMPARE(bob.messages.size(), round);
+            }
+            bob.leaveRoom();
+            QTRY_VERIFY(!bob.inRoom());
+            QVERIFY(ada.messages.isEmpty() && resumes.isEmpty());
+        };
+        bool closed = false;
+        connect(&ada, &Client::chatReceived, this, [&] {
+            dialog();
+            closed = true;
+        });
+        connect(&ada, &Client::messageReceived, this,
+                [&](quint64 from) { QCOMPARE(ada.members()->find(from).name, u"Bob"_s); });
+        bob.say(u"A draw?"_s);
+        QVERIFY(QTest::qWaitFor([&] { return closed; }, 60'000));
+        QTRY_COMPARE(ada.members()->count(), 1);
+        QCOMPARE(ada.messages, sent);
+        QCOMPARE(resumes.size(), 1);
+        QVERIFY(ada.ends.isEmpty());
+    }
+
+    void aRefusalComesBeforeAllConfirmed()
+    {
+        TestServer server;
+        Player ada(server.url(), u"Ada"_s);
+        QTRY_COMPARE(ada.state(), State::Connected);
+        QList<qsizetype> refusalsHeard;
+        connect(&ada, &Client::allConfirmed, this, [&] { refusalsHeard << ada.errors.size(); });
+        for (int i = 0; i < 256; ++i) // The last makes an Ack due in the turn that refuses it.
+            ada.leaveRoom();
+        QTRY_COMPARE(refusalsHeard, QList<qsizetype>{256});
     }
 
     void comesBackFromALinkThatStopsWithoutClosing()

@@ -43,8 +43,8 @@ public:
     {
         const Instant end = m_now + duration;
         while (m_wakeAt <= end) {
-            m_now = std::max(m_now, std::exchange(m_wakeAt, Never));
-            m_platform->wake();
+            m_now = std::max(m_now, m_wakeAt);
+            wake();
         }
         m_now = std::max(m_now, end);
     }
@@ -54,13 +54,13 @@ public:
     void sayBytes(const QByteArray &bytes)
     {
         m_lines.back().toClient += bytes;
-        m_platform->wake();
+        wake();
     }
 
     void cut()
     {
         m_lines.back().failure = QStringLiteral("Cut");
-        m_platform->wake();
+        wake();
     }
 
     void connect(const wire::HelloAck &ack = grant())
@@ -79,6 +79,12 @@ public:
     }
 
 private:
+    void wake()
+    {
+        m_wakeAt = Never;
+        m_platform->wake();
+    }
+
     struct Transport : sdk::Transport {
         explicit Transport(Line &line) : line(line) {}
         void write(QByteArrayView bytes) override { line.inbox.feed(bytes); }

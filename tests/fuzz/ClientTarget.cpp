@@ -12,8 +12,8 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-enum Action : quint8 { Packet, Bytes, Cut, Wait, Call, CallFromHandler };
-constexpr int ActionCount = CallFromHandler + 1;
+enum Action : quint8 { Packet, Bytes, Cut, Wait, Call, CallFromHandler, Dialog };
+constexpr int ActionCount = Dialog + 1;
 
 void call(Client &client, const Step &step)
 {
@@ -70,6 +70,10 @@ public:
 
     void perform(const Step &step)
     {
+        if (m_dialogStepsToCome > 0) {
+            --m_dialogStepsToCome;
+            return m_dialog.append(step);
+        }
         switch (step.action % ActionCount) {
         case Packet:
             return m_script.sayBytes(step.asPacket());
@@ -81,8 +85,11 @@ public:
             return m_script.pass(step.asDuration());
         case Call:
             return call(m_client, step);
-        default:
+        case CallFromHandler:
             m_fromHandler = step;
+            break;
+        default:
+            m_dialogStepsToCome = step.argument % 8;
         }
     }
 
@@ -98,6 +105,7 @@ public:
     void finish()
     {
         m_fromHandler.reset();
+        m_dialog.clear();
         m_client.disconnectFromServer();
         require(!m_inSession && m_client.unconfirmedRequests() == 0, "leaving ends everything");
     }
@@ -107,6 +115,9 @@ private:
     {
         if (const auto step = std::exchange(m_fromHandler, std::nullopt))
             call(m_client, *step);
+        m_dialogStepsToCome = 0;
+        for (const Step &step : std::exchange(m_dialog, {}))
+            perform(step);
     }
 
     void sessionEnded(const Disconnection &why)
@@ -122,6 +133,8 @@ private:
     Client &m_client = m_script.client();
     Narrator m_narrator{m_client};
     std::optional<Step> m_fromHandler;
+    QList<Step> m_dialog; ///< What happens inside the next handler.
+    int m_dialogStepsToCome = 0;
     bool m_inSession = false;
     bool m_inRoom = false;
 };
@@ -136,7 +149,7 @@ void run(QByteArrayView input)
     run.finish();
 }
 
-/// Each sample, heard in a room before and after a resume.
+/// Each sample, heard in a room before and after a resume, and during a dialog.
 QByteArrayList seeds()
 {
     const wire::HelloAck grant = test::Script::grant();
@@ -148,6 +161,8 @@ QByteArrayList seeds()
         seeds.append(step(Call, 1, "early") + room + step(Packet, 0, withoutSize(packet)) + step(Cut)
                      + step(Wait, 20) + packetSteps(Packet, grant) + step(CallFromHandler, 2)
                      + step(Bytes, 0, packet));
+        seeds.append(room + step(Dialog, 4) + step(Bytes, 0, packet) + step(Cut) + step(Wait, 20)
+                     + packetSteps(Packet, grant) + packetSteps(Packet, wire::Notice{}));
     }
     return seeds;
 }

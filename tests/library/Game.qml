@@ -11,6 +11,7 @@ QtObject {
     property string seats
     property string lobby: `${ada.roster.count} online, ${rooms.count ? rooms.object.text : ""}`
     property string log
+    property int unaddressed
 
     function note(line) { log += (log ? "," : "") + line }
 
@@ -49,8 +50,10 @@ QtObject {
         onRoomEntered: setReady()
         onMatchStarted: players => {
             send("é4", 5)
-            sendTo(players[0], new Uint8Array([1, 255]).buffer)
+            sendToMember(members.find(12345).id, "secret")
+            sendToMember(players[0], new Uint8Array([1, 255]).buffer)
         }
+        onRequestFailed: error => game.unaddressed += error.cause === RequestError.NoMember
         onRoomLeft: reason => game.note(`kicked ${reason === Muster.Kicked}`)
     }
 

@@ -29,6 +29,7 @@ private slots:
         QTRY_COMPARE(shown("seats"), "0 Ada self,1 Bo");
         QTRY_COMPARE(shown("lobby"), "2 online, Den 2/2");
         QTRY_COMPARE(shown("log"), "misspelt,refused true,started Ada Bo,Bo sent é4 on 5,Bo sent 1 255");
+        QCOMPARE(shown("unaddressed"), "1");
         QVERIFY(QMetaObject::invokeMethod(game.get(), "kick"));
         QTRY_VERIFY(shown("log").endsWith("kicked true"));
     }

@@ -37,6 +37,7 @@ void Player::listen()
     connect(client, &Client::sessionStarted, this, &Player::sessionStarted);
     connect(client, &Client::sessionEnded, this, &Player::sessionEnded);
     connect(client, &Client::requestFailed, this, &Player::requestFailed);
+    connect(client, &Client::allConfirmed, this, &Player::allConfirmed);
     connect(client, &Client::resumed, this, [this] { ++m_world.tally[u"resumes"_s]; });
     connect(client, &Client::matchStarted, this, [this] { ++m_world.tally[u"match starts"_s]; });
     connect(client, &Client::roomEntered, this,
@@ -86,6 +87,9 @@ void Player::requestFailed(const RequestError &error)
         ++m_world.tally[u"unsent as "_s + nameOf(error.cause)];
         return;
     }
+    // In a cluster, the room's node may refuse what the session's node has confirmed.
+    if (m_stage.ledger && error.id <= m_requests.lastConfirmedId)
+        m_world.fail(u"Session %1 heard allConfirmed before: "_s.arg(m_session) + error.text);
     const auto made = m_requests.byId.extract(error.id);
     if (!made || made.mapped().first != error.request) {
         m_world.fail(u"Session %1 got an error for a request it did not make: "_s.arg(m_session)
@@ -95,6 +99,11 @@ void Player::requestFailed(const RequestError &error)
             m_stage.ledger->heard(m_session, {0, note});
         m_stage.witnesses.refused(m_session, note);
     }
+}
+
+void Player::allConfirmed()
+{
+    m_requests.lastConfirmedId = m_requests.lastId;
 }
 
 bool Player::isSettled() const
@@ -244,6 +253,7 @@ void Player::made(Request request, quint64 id, const QByteArray &note)
     if (id == 0)
         return;
     ++m_requests.count;
+    m_requests.lastId = id;
     m_requests.byId[id] = {request, note};
 }
 

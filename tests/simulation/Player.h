@@ -42,6 +42,8 @@ private:
     /// The requests of one session.
     struct Requests {
         quint64 count = 0;
+        quint64 lastId = 0;
+        quint64 lastConfirmedId = 0; ///< As of the latest allConfirmed.
         Witnesses::Notes notes;
         std::map<quint64, std::pair<Request, QByteArray>> byId;
     };
@@ -51,6 +53,7 @@ private:
     void sessionStarted(quint64 id);
     void sessionEnded(const Disconnection &why);
     void requestFailed(const RequestError &error);
+    void allConfirmed();
 
     void meddleWithConnection();
     void enterRoom();

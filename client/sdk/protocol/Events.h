@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/Fields.h"
+#include "wire/ConnectionPackets.h"
 
 #include <muster/Client.h>
 
@@ -10,6 +10,10 @@ namespace muster::sdk {
 
 namespace event {
 
+/// A whole packet about lists, rooms or notices.
+struct Packet {
+    QByteArray bytes;
+};
 struct StateChanged {
     Client::State state;
 };
@@ -25,6 +29,7 @@ struct LinkLost {
 struct Resumed {
 };
 struct SessionEnded {
+    SessionId id;
     Disconnection why;
 };
 /// The lists that the server has now been asked for.
@@ -34,12 +39,13 @@ struct Watching {
 struct RoundTripChanged {
 };
 struct AllConfirmed {
+    quint64 lastRequest;
 };
 
 } // namespace event
 
-/// What the protocol has to tell. A frame is a packet about lists, rooms or notices.
-using Event = std::variant<wire::Frame, RequestError, event::StateChanged, event::SessionStarted,
+/// What the protocol has to tell.
+using Event = std::variant<event::Packet, RequestError, event::StateChanged, event::SessionStarted,
                            event::AttemptFailed, event::LinkLost, event::Resumed, event::SessionEnded,
                            event::Watching, event::RoundTripChanged, event::AllConfirmed>;
 

@@ -48,6 +48,7 @@ quint64 Outbox::add(const QByteArray &packet)
         m_queue.early.append(packet);
         m_queue.earlyBytes += packet.size();
     }
+    m_queue.unsettled = true;
     return ++m_lastId;
 }
 
@@ -56,7 +57,8 @@ QList<RequestError> Outbox::open(const wire::HelloAck &session, qsizetype helloS
     const QList<QByteArray> early = std::move(m_queue.early);
     m_queue = {.allowance = Allowance(session, Allowance::RequestShare),
                .maxPacket = session.maxPacket,
-               .open = true};
+               .open = true,
+               .unsettled = !early.isEmpty()};
     m_queue.allowance.spend(1, helloSize, now);
 
     QList<RequestError> errors;
@@ -75,7 +77,7 @@ QList<RequestError> Outbox::open(const wire::HelloAck &session, qsizetype helloS
 
 int Outbox::abandon()
 {
-    const int count = unconfirmed();
+    const int count = unacknowledged();
     m_queue = {};
     m_idsBeforeSession = m_lastId;
     return count;
@@ -101,6 +103,11 @@ bool Outbox::resumeFrom(quint64 count, Instant now)
     return true;
 }
 
+bool Outbox::settle()
+{
+    return awaitsPong() && std::exchange(m_queue.unsettled, false);
+}
+
 void Outbox::sendDue(Link &link, Instant now)
 {
     while (nextDue() <= now) {
@@ -119,6 +126,11 @@ Instant Outbox::nextDue() const
 }
 
 int Outbox::unconfirmed() const
+{
+    return awaitsPong() ? 1 : unacknowledged();
+}
+
+int Outbox::unacknowledged() const
 {
     return int(m_queue.early.size()) + int(m_queue.log.appendedCount() - m_queue.log.acknowledgedCount());
 }

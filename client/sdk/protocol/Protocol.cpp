@@ -57,9 +57,12 @@ void Protocol::leave(Instant now)
         dial(now); // Only to say Goodbye, so that the seat is not held for nothing.
     closeLink({CloseReason::Leaving});
     const int unconfirmed = m_outbox.abandon();
-    if (m_session)
-        m_events.emplace_back(
-            event::SessionEnded{{CloseReason::Leaving, u"You left the server"_s, false, unconfirmed}});
+    m_events.dropPackets();
+    m_endedUnheard = {};
+    if (m_session) {
+        m_events.push(event::SessionEnded{
+            m_session->id(), {CloseReason::Leaving, u"You left the server"_s, false, unconfirmed}});
+    }
     startOver(false, now);
 }
 
@@ -73,18 +76,16 @@ void Protocol::dropLink(Duration pause, Instant now)
 
 std::optional<RequestError::Cause> Protocol::obstacle(qsizetype size) const
 {
-    if (m_state == State::Offline)
+    if (m_state == State::Offline || m_endedUnheard != SessionId{})
         return RequestError::Cause::Offline;
     return m_outbox.obstacle(size, settings.outboxLimit);
 }
 
-void Protocol::rejectServer(CloseReason reason, Instant now)
+void Protocol::rejectPacket(Instant now)
 {
-    const QString server = m_server->hostAndPort();
-    if (m_state != State::Connected)
-        return loseLink({reason, u"What answers at %1 is not a Muster server"_s.arg(server)}, now);
-    closeLink({reason});
-    endSession({reason, u"The server at %1 broke the protocol"_s.arg(server)}, now);
+    m_events.dropPackets();
+    if (m_session)
+        endBrokenSession(CloseReason::Malformed, now);
 }
 
 void Protocol::advance(Instant now)
@@ -95,7 +96,7 @@ void Protocol::advance(Instant now)
     }
     if (linkDeadline() <= now)
         timeOut(now);
-    if (m_dialAt <= now)
+    if (dialDue() <= now)
         dial(now);
     if (m_state == State::Connected)
         sendDue(now);
@@ -107,7 +108,7 @@ Instant Protocol::deadline() const
 {
     if (m_state == State::Connected)
         return std::min({linkDeadline(), m_session->nextDue(settings.watch), m_outbox.nextDue()});
-    return std::min({linkDeadline(), m_dialAt, m_giveUpAt});
+    return std::min({linkDeadline(), dialDue(), m_giveUpAt});
 }
 
 void Protocol::dial(Instant now)
@@ -116,7 +117,7 @@ void Protocol::dial(Instant now)
     const Result<wire::Hello> hello =
         m_session ? m_session->resumeHello(settings.watch, now) : settings.hello();
     if (!hello) {
-        m_events.emplace_back(
+        m_events.push(
             event::AttemptFailed{{CloseReason::Malformed, hello.problem(), false, m_outbox.abandon()}});
         return startOver(false, now);
     }
@@ -144,12 +145,12 @@ void Protocol::loseLink(Disconnection why, Instant now)
     const Duration wait = m_resumeBackoff.next(std::min(LongestResumeWait, m_session->resumeWindow() / 4));
     m_dialAt = std::max(now + wait, m_session->mayResumeAt());
     if (m_state == State::Resuming) {
-        m_events.emplace_back(event::AttemptFailed{why});
+        m_events.push(event::AttemptFailed{why});
         return;
     }
     // The server may notice the loss a whole idle timeout later, and its window opens only then.
     m_giveUpAt = now + m_session->idleTimeout() + m_session->resumeWindow();
-    m_events.emplace_back(event::LinkLost{why});
+    m_events.push(event::LinkLost{why});
     setState(State::Resuming);
 }
 
@@ -159,11 +160,27 @@ void Protocol::endSession(Disconnection why, Instant now)
     why.retrying = settings.autoReconnect && !isFinal(why.reason);
     if (m_session || !why.retrying)
         why.unconfirmed = m_outbox.abandon();
-    if (m_session)
-        m_events.emplace_back(event::SessionEnded{why});
-    else
-        m_events.emplace_back(event::AttemptFailed{why});
+    if (m_session) {
+        m_endedUnheard = m_session->id();
+        m_events.push(event::SessionEnded{m_session->id(), why});
+    } else {
+        m_events.push(event::AttemptFailed{why});
+    }
     startOver(why.retrying, now);
+}
+
+/// Gives up on a server that broke the protocol.
+void Protocol::rejectServer(CloseReason reason, Instant now)
+{
+    if (m_state == State::Connected)
+        return endBrokenSession(reason, now);
+    loseLink({reason, u"What answers at %1 is not a Muster server"_s.arg(m_server->hostAndPort())}, now);
+}
+
+void Protocol::endBrokenSession(CloseReason reason, Instant now)
+{
+    closeLink({reason});
+    endSession({reason, u"The server at %1 broke the protocol"_s.arg(m_server->hostAndPort())}, now);
 }
 
 void Protocol::startOver(bool retrying, Instant now)
@@ -190,14 +207,14 @@ void Protocol::sendDue(Instant now)
     const WatchFlags before = m_session->watching();
     m_session->sendDue(*m_link, settings.watch, now);
     if (m_session->watching() != before)
-        m_events.emplace_back(event::Watching{m_session->watching()});
+        m_events.push(event::Watching{m_session->watching()});
     m_outbox.sendDue(*m_link, now);
 }
 
 void Protocol::setState(State state)
 {
     if (std::exchange(m_state, state) != state)
-        m_events.emplace_back(event::StateChanged{state});
+        m_events.push(event::StateChanged{state});
     if (state != State::Connected)
         setRoundTrip(std::nullopt);
 }
@@ -205,7 +222,7 @@ void Protocol::setState(State state)
 void Protocol::setRoundTrip(std::optional<Duration> roundTrip)
 {
     if (std::exchange(m_roundTrip, roundTrip) != roundTrip)
-        m_events.emplace_back(event::RoundTripChanged{});
+        m_events.push(event::RoundTripChanged{});
 }
 
 Duration Protocol::patience() const
@@ -221,6 +238,11 @@ Instant Protocol::linkDeadline() const
     if (!m_link)
         return Never;
     return (m_state == State::Connected ? m_link->lastHeard() : m_link->openedAt()) + patience();
+}
+
+Instant Protocol::dialDue() const
+{
+    return m_events.isFull() || m_endedUnheard != SessionId{} ? Never : m_dialAt;
 }
 
 } // namespace muster::sdk

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "protocol/Backoff.h"
-#include "protocol/Events.h"
+#include "protocol/EventQueue.h"
 #include "protocol/Link.h"
 #include "protocol/Outbox.h"
 #include "protocol/Session.h"
-
-#include <deque>
 
 namespace muster::sdk {
 
@@ -26,6 +24,7 @@ struct Settings {
 /// clock, and calls nobody back: its owner pulls one event at a time, and may call anything in between.
 ///
 /// A turn is listen(), nextEvent() until there is none, advance(). The next is due at deadline().
+/// An owner that cannot take events yet calls readAhead() in place of nextEvent().
 class Protocol
 {
 public:
@@ -45,12 +44,16 @@ public:
 
     void listen(Instant now);
 
-    /// False if there is none. A frame is valid until the next call of any function here.
+    /// False if there is none.
     bool nextEvent(Event &next, Instant now);
-    bool hasQueuedEvents() const { return !m_events.empty(); }
+    bool hasQueuedEvents() const { return !m_events.isEmpty(); }
 
-    /// Gives up on a server that broke the protocol.
-    void rejectServer(CloseReason reason, Instant now);
+    /// Handles all that has arrived, and queues its events. A full queue costs the link, which is not
+    /// dialled again until there is room: the server keeps the rest meanwhile, as for any lost link.
+    void readAhead(Instant now);
+
+    /// Gives up on the session, because the packet from nextEvent() was malformed.
+    void rejectPacket(Instant now);
 
     /// Gives up, dials and sends, as far as each is due.
     void advance(Instant now);
@@ -58,7 +61,7 @@ public:
 
     State state() const { return m_state; }
     const std::optional<Endpoint> &server() const { return m_server; }
-    SessionId sessionId() const { return m_session ? m_session->id() : SessionId{}; }
+    SessionId sessionId() const { return m_session ? m_session->id() : m_endedUnheard; }
     std::optional<Duration> roundTrip() const { return m_roundTrip; }
     int unconfirmed() const { return m_outbox.unconfirmed(); }
 
@@ -68,6 +71,8 @@ private:
     void closeLink(const wire::Goodbye &goodbye);
     void loseLink(Disconnection why, Instant now);
     void endSession(Disconnection why, Instant now);
+    void rejectServer(CloseReason reason, Instant now);
+    void endBrokenSession(CloseReason reason, Instant now);
     void startOver(bool retrying, Instant now);
     void timeOut(Instant now);
     void sendDue(Instant now);
@@ -75,8 +80,10 @@ private:
     void setRoundTrip(std::optional<Duration> roundTrip);
     Duration patience() const;
     Instant linkDeadline() const;
+    Instant dialDue() const;
 
     // ProtocolInput.cpp: what the server says.
+    bool takeNext(Instant now);
     bool take(const wire::Frame &frame, Instant now);
     void takeBeforeHelloAck(const wire::Frame &frame, Instant now);
     void handle(const wire::HelloAck &ack, Instant now);
@@ -99,7 +106,11 @@ private:
     Instant m_dialAt = Never;
     Instant m_giveUpAt = Never; ///< On resuming.
     std::optional<Duration> m_roundTrip;
-    std::deque<Event> m_events;
+    EventQueue m_events;
+
+    /// A session whose end is still queued. The game acts on what it has heard, so until it hears this, no
+    /// other session starts and no request is taken for one.
+    SessionId m_endedUnheard{};
 };
 
 } // namespace muster::sdk

@@ -27,25 +27,54 @@ void Protocol::listen(Instant now)
 
 bool Protocol::nextEvent(Event &next, Instant now)
 {
-    using Result = wire::PacketReader::Result;
-    while (m_events.empty() && m_link) {
-        wire::Frame frame;
-        const Result result = m_link->next(frame);
-        if (result == Result::PacketReady) {
-            if (!take(frame, now))
-                m_events.emplace_back(frame);
-        } else if (result == Result::InvalidPacket) {
-            rejectServer(CloseReason::BadFrame, now);
-        } else if (m_link->failure()) {
-            loseLink({CloseReason::LinkLost, *m_link->failure()}, now);
-        } else {
-            break;
+    // A request made since then has overtaken that news.
+    const auto isOutdated = [this](const Event &queued) {
+        const auto *confirmed = std::get_if<event::AllConfirmed>(&queued);
+        return confirmed && confirmed->lastRequest != m_outbox.lastId();
+    };
+    do {
+        while (m_events.isEmpty()) {
+            if (!takeNext(now))
+                return false;
         }
+        next = m_events.pop();
+    } while (isOutdated(next));
+
+    if (const auto *end = std::get_if<event::SessionEnded>(&next); end && end->id == m_endedUnheard)
+        m_endedUnheard = {};
+    return true;
+}
+
+void Protocol::readAhead(Instant now)
+{
+    while (!m_events.isFull()) {
+        if (!takeNext(now))
+            return;
     }
-    if (m_events.empty())
+    if (!m_link)
+        return;
+    closeLink({.reason = CloseReason::SlowReader, .resumable = m_session.has_value()});
+    loseLink({CloseReason::SlowReader, QStringLiteral("Too many events are waiting for the game")}, now);
+}
+
+/// Takes one packet, or the end of the link. False if neither has come.
+bool Protocol::takeNext(Instant now)
+{
+    using Result = wire::PacketReader::Result;
+    if (!m_link)
         return false;
-    next = std::move(m_events.front());
-    m_events.pop_front();
+    wire::Frame frame;
+    const Result result = m_link->next(frame);
+    if (result == Result::PacketReady) {
+        if (!take(frame, now))
+            m_events.push(event::Packet{frame.bytes.toByteArray()});
+    } else if (result == Result::InvalidPacket) {
+        rejectServer(CloseReason::BadFrame, now);
+    } else if (m_link->failure()) {
+        loseLink({CloseReason::LinkLost, *m_link->failure()}, now);
+    } else {
+        return false;
+    }
     return true;
 }
 
@@ -74,31 +103,28 @@ void Protocol::takeBeforeHelloAck(const wire::Frame &frame, Instant now)
 
 void Protocol::handle(const wire::HelloAck &ack, Instant now)
 {
-    const int waiting = unconfirmed();
     if (ack.sessionId == SessionId{} || ack.idleMs == 0)
         return rejectServer(CloseReason::Malformed, now);
     if (!m_session)
         startSession(ack, now);
     else if (ack.sessionId == m_session->id() && m_outbox.resumeFrom(ack.received, now))
-        m_events.emplace_back(event::Resumed{});
+        m_events.push(event::Resumed{});
     else
         return handle(wire::Goodbye{CloseReason::ResumeRefused}, now);
 
     m_session->attach(m_hello.watch, now);
     m_giveUpAt = Never;
     m_resumeBackoff.reset();
-    m_events.emplace_back(event::Watching{m_hello.watch});
+    m_events.push(event::Watching{m_hello.watch});
     setState(State::Connected);
-    if (waiting > 0 && unconfirmed() == 0)
-        m_events.emplace_back(event::AllConfirmed{});
 }
 
 void Protocol::startSession(const wire::HelloAck &ack, Instant now)
 {
     m_session.emplace(ack, now);
-    m_events.emplace_back(event::SessionStarted{quint64(ack.sessionId)});
+    m_events.push(event::SessionStarted{quint64(ack.sessionId)});
     for (const RequestError &error : m_outbox.open(ack, wire::encodedSize(m_hello), now))
-        m_events.emplace_back(error);
+        m_events.push(error);
 }
 
 void Protocol::handle(const wire::Goodbye &goodbye, Instant now)
@@ -119,15 +145,16 @@ void Protocol::handle(const wire::Pong &pong, Instant now)
 {
     if (const auto roundTrip = Session::roundTrip(pong, *m_link, now))
         setRoundTrip(roundTrip);
+    if (m_outbox.settle())
+        m_events.push(event::AllConfirmed{m_outbox.lastId()});
 }
 
 void Protocol::handle(const wire::Ack &ack, Instant now)
 {
-    const int waiting = unconfirmed();
     if (!m_outbox.confirm(ack.received, now))
         rejectServer(CloseReason::Malformed, now);
-    else if (waiting > 0 && unconfirmed() == 0)
-        m_events.emplace_back(event::AllConfirmed{});
+    else if (m_outbox.awaitsPong())
+        m_session->pingSoon(now);
 }
 
 void Protocol::handle(const wire::Error &error, Instant now)
@@ -135,7 +162,7 @@ void Protocol::handle(const wire::Error &error, Instant now)
     if (error.request == wire::Hello::type)
         return handle(wire::Goodbye{CloseReason::Version}, now);
     if (const quint64 count = error.count.value_or(0); count > 0) {
-        m_events.emplace_back(
+        m_events.push(
             requestError(m_outbox.idOf(count), error.request, RequestError::Cause::Refused, error.code));
     }
 }

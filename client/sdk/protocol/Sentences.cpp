@@ -168,6 +168,8 @@ QString meaningOf(const RequestError &error)
         return u"too much is already waiting to be sent"_s;
     case Cause::UnknownOption:
         return u"the options are seats, name, mode, password, isPrivate and lateJoin"_s;
+    case Cause::NoMember:
+        return meaningOf(ErrorCode::NotFound, error.request);
     case Cause::Refused:
         break;
     }

@@ -30,7 +30,7 @@ wire::Hello Session::resumeHello(WatchFlags watch, Instant now)
 void Session::attach(WatchFlags watch, Instant now)
 {
     m_watching = watch;
-    m_nextPing = now;
+    pingSoon(now);
 }
 
 void Session::sendDue(Link &link, WatchFlags wanted, Instant now)

@@ -25,6 +25,9 @@ public:
     /// HelloAck has arrived on a link whose Hello named `watch`.
     void attach(WatchFlags watch, Instant now);
 
+    /// Brings the next Ping forward, as far as the rates allow.
+    void pingSoon(Instant now) { m_nextPing = now; }
+
     void count(const wire::Frame &frame, Instant now) { m_received.count(frame.bytes.size(), now); }
 
     /// The lists that the server was last asked for.

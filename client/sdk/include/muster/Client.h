@@ -27,7 +27,8 @@ class Platform;
 /// link drops: the client queues, reconnects and resumes by itself. Where it cannot, sessionEnded() says so.
 ///
 /// Use it from one thread, which needs an event loop. A handler of any of its or its models' signals may call
-/// it, and may deleteLater() it. Further events wait until the handler returns.
+/// it, and may deleteLater() it. Further events wait until the handler returns. If it runs an event loop, as
+/// a modal dialog does, the session goes on meanwhile, for up to 16 MiB of waiting events.
 class Client : public QObject
 {
     Q_OBJECT
@@ -156,8 +157,11 @@ public:
     Q_INVOKABLE quint64 endMatch(quint32 match = 0); ///< 0 is whichever is running.
     Q_INVOKABLE quint64 kick(quint64 member);
 
-    /// To every other member, or to one (0 is every other). `channel` means what the game wants it to.
+    /// To every other member. `channel` means what the game wants it to.
     Q_INVOKABLE quint64 send(const QByteArray &payload, quint16 channel = 0);
+    /// To one member. It fails for 0, which is the id of a member that was not found.
+    Q_INVOKABLE quint64 sendToMember(quint64 member, const QByteArray &payload, quint16 channel = 0);
+    /// The same, except that 0 is every other member. Never use it for a secret.
     Q_INVOKABLE quint64 sendTo(quint64 member, const QByteArray &payload, quint16 channel = 0);
 
     /// Chat, to every member and back to this one: up to 1,024 bytes without control characters.
@@ -178,7 +182,8 @@ signals:
     void sessionEnded(const muster::Disconnection &why);
 
     void requestFailed(const muster::RequestError &error);
-    /// unconfirmedRequests() has fallen to 0.
+    /// unconfirmedRequests() has fallen to 0. It follows the requestFailed() of every request made so far,
+    /// except one that a room on another node of a cluster refuses.
     void allConfirmed();
     /// From the server's operator.
     void noticeReceived(const QString &text);

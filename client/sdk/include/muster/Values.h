@@ -48,11 +48,12 @@ public:
 
     enum class Cause {
         Refused,       ///< By the server; `code` says why.
-        Offline,       ///< The client is neither connected nor trying to.
+        Offline,       ///< The client is neither connected nor trying to, or sessionEnded() is on its way.
         TooLarge,      ///< Over the server's packet limit.
         OverBandwidth, ///< More bytes than the server's bandwidth limit ever allows at once.
         OutboxFull,    ///< Try again after Client::allConfirmed().
         UnknownOption, ///< A key given to Client::createRoomFrom() is no field of RoomOptions.
+        NoMember,      ///< Client::sendToMember() was given the id 0.
     };
     Q_ENUM(Cause)
 
