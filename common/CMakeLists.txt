@@ -16,7 +16,7 @@ muster_library(muster_common
 target_include_directories(muster_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 muster_library(muster_cli
-    SOURCES cli/CommandLine.cpp cli/Files.cpp cli/Process.cpp cli/SignalWatcher.cpp
+    SOURCES cli/CommandLine.cpp cli/Files.cpp cli/Process.cpp cli/Save.cpp cli/SignalWatcher.cpp
     PUBLIC muster_common)
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 

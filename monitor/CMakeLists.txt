@@ -24,6 +24,7 @@ muster_library(muster_monitor
         plots/History.cpp
         plots/Plot.cpp
         plots/Scale.cpp
-    PUBLIC muster_widgets)
+    PUBLIC muster_widgets
+    PRIVATE muster_cli)
 
 add_subdirectory(app)

@@ -3,6 +3,7 @@
 #include "Tables.h"
 #include "actions/Commander.h"
 #include "actions/Csv.h"
+#include "cli/Save.h"
 #include "pages/BansPage.h"
 #include "pages/ClusterPage.h"
 #include "pages/InspectorPage.h"
@@ -20,7 +21,6 @@
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QSaveFile>
 #include <QSplitter>
 #include <QStatusBar>
 #include <QTabWidget>
@@ -160,11 +160,10 @@ void MonitorWindow::chooseExportFile()
 void MonitorWindow::exportTo(const QString &path)
 {
     const ui::LiveTable &table = m_pages[m_tabs->currentIndex()]->table();
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(toCsv(table)) >= 0 && file.commit())
-        report(ui::Tone::Accent, tr("Rows written to %1: %2").arg(path, ui::countText(table.rowCount())));
+    if (const std::optional<Failure> failure = cli::saveFile(path, toCsv(table)))
+        report(ui::Tone::Bad, failure->text);
     else
-        report(ui::Tone::Bad, tr("Cannot write %1: %2").arg(path, file.errorString()));
+        report(ui::Tone::Accent, tr("Rows written to %1: %2").arg(path, ui::countText(table.rowCount())));
 }
 
 } // namespace muster::monitor

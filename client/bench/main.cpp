@@ -1,5 +1,6 @@
 #include "Workloads.h"
 #include "cli/CommandLine.h"
+#include "cli/Save.h"
 #include "linux/EpollDispatcher.h"
 #include "load/Crowd.h"
 #include "measure/Progress.h"
@@ -40,5 +41,5 @@ int main(int argc, char **argv)
         cli::printProblem(QStringLiteral("Messages were lost, repeated or reordered."));
         return cli::ExitFailure;
     }
-    return 0;
+    return cli::exitCodeAfterOutput(0);
 }

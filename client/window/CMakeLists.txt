@@ -10,4 +10,4 @@ muster_library(muster_client_window
         RoomPage.cpp
         StatusBar.cpp
     PUBLIC muster_client Qt6::Widgets
-    PRIVATE muster_narration muster_widgets)
+    PRIVATE muster_cli muster_narration muster_widgets)

@@ -1,5 +1,6 @@
 #include "ConnectionBar.h"
 
+#include "cli/Save.h"
 #include "util/Endpoint.h"
 #include "widgets/Field.h"
 #include "widgets/Layout.h"
@@ -86,9 +87,9 @@ void ConnectionBar::connectAndRemember()
 {
     if (!connectToServer())
         return;
-    QSettings remembered = settings();
-    remembered.setValue(AddressKey, address());
-    remembered.setValue(NameKey, name());
+    if (const auto failure =
+            cli::saveSettings(settings().fileName(), {{AddressKey, address()}, {NameKey, name()}}))
+        qWarning("%s", qPrintable(failure->text));
 }
 
 bool ConnectionBar::offersToConnect() const

@@ -1,5 +1,6 @@
 #include "TargetOptions.h"
 #include "Verbs.h"
+#include "cli/Save.h"
 
 #include <QCoreApplication>
 
@@ -14,5 +15,5 @@ int main(int argc, char **argv)
     commandLine.parseOrExit(argc, argv, argc);
 
     const QCoreApplication application(argc, argv);
-    return ctl::runVerb(commandLine);
+    return cli::exitCodeAfterOutput(ctl::runVerb(commandLine));
 }

@@ -1,8 +1,9 @@
 #include "BanStore.h"
 
+#include "cli/Save.h"
+
 #include <QDir>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QStringDecoder>
 
 namespace muster {
@@ -66,9 +67,9 @@ Result<QList<BanStore::Line>> BanStore::read() const
     if (const QFileInfo info(m_path); !info.exists() && info.dir().exists())
         return m_lines;
     QFile file(m_path);
-    if (!file.open(QIODevice::ReadOnly))
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.read(MaxFileBytes + 1) : QByteArray();
+    if (file.error() != QFile::NoError)
         return Failure{u"Cannot read the bans in %1: %2"_s.arg(m_path, file.errorString())};
-    const QByteArray bytes = file.read(MaxFileBytes + 1);
     if (bytes.size() > MaxFileBytes)
         return Failure{u"%1: a ban file holds 16MiB at most"_s.arg(m_path)};
     return parse(bytes);
@@ -109,11 +110,7 @@ std::optional<Failure> BanStore::write(const QList<Line> &lines) const
         bytes += line.text.toUtf8() + '\n';
     if (bytes.size() > MaxFileBytes)
         return Failure{u"%1: a ban file holds 16MiB at most"_s.arg(m_path)};
-
-    QSaveFile file(m_path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit())
-        return Failure{u"Cannot write the bans to %1: %2"_s.arg(m_path, file.errorString())};
-    return {};
+    return cli::saveFile(m_path, bytes);
 }
 
 } // namespace muster

@@ -10,6 +10,7 @@ muster_library(muster_runtime
         NatsBus.cpp
         Observer.cpp
         ServerThread.cpp
-    PUBLIC muster_net muster_cluster)
+    PUBLIC muster_net muster_cluster
+    PRIVATE muster_cli)
 muster_optional(muster_runtime NATS FEATURE "clustering" PACKAGE libnats-dev PKG_CONFIG libnats)
 set_source_files_properties(Host.cpp PROPERTIES COMPILE_DEFINITIONS MUSTER_VERSION="${PROJECT_VERSION}")

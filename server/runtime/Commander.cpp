@@ -40,10 +40,9 @@ std::optional<Failure> Commander::loadBans()
 
 void Commander::keepBans(const BanChanges &changes)
 {
-    if (const Result<bool> kept = m_bans.apply(changes))
-        m_enforced.apply(changes);
-    else
-        qWarning("Another node's bans are in force but not saved: %s", qPrintable(printable(kept.problem())));
+    for (const auto &[range, banned] : changes)
+        m_unsaved.insert_or_assign(range, banned);
+    saveHeardBans();
 }
 
 Answer Commander::run(const admin::Start &start)
@@ -76,7 +75,7 @@ Answer Commander::run(const admin::Ban &ban)
     const Result<AddressRange> range = AddressRange::parse(ban.range);
     if (!range)
         return {Outcome::Invalid, range.problem()};
-    const Result<bool> changed = m_bans.apply({{*range, true}});
+    const Result<bool> changed = storeBan(*range, true);
     if (!changed)
         return {Outcome::Failed, changed.problem()};
     const QString text = *changed ? u"Banned %1; %2 ended."_s : u"%1 was already banned; %2 ended."_s;
@@ -89,7 +88,7 @@ Answer Commander::run(const admin::Unban &unban)
     const Result<AddressRange> range = AddressRange::parse(unban.range);
     if (!range)
         return {Outcome::Invalid, range.problem()};
-    const Result<bool> changed = m_bans.apply({{*range, false}});
+    const Result<bool> changed = storeBan(*range, false);
     if (!changed)
         return {Outcome::Failed, changed.problem()};
     enforceBans({{*range, false}});
@@ -135,6 +134,25 @@ Answer Commander::run(const admin::Inspect & /*inspect*/)
     return {Outcome::Invalid, u"Only an observer can inspect."_s};
 }
 
+Result<bool> Commander::storeBan(const AddressRange &range, bool banned)
+{
+    Result<bool> changed = m_bans.apply({{range, banned}});
+    const auto heard = m_unsaved.find(range);
+    if (changed && heard != m_unsaved.end())
+        return heard->second != banned;
+    return changed;
+}
+
+void Commander::saveHeardBans()
+{
+    if (m_unsaved.empty())
+        return;
+    if (const Result<bool> kept = m_bans.apply(m_unsaved))
+        m_enforced.apply(std::exchange(m_unsaved, {}));
+    else
+        qWarning("Another node's bans are in force but not saved: %s", qPrintable(printable(kept.problem())));
+}
+
 qsizetype Commander::enforceBans(BanChanges changes)
 {
     const std::set<AddressRange> stored = m_bans.ranges();
@@ -146,6 +164,8 @@ qsizetype Commander::enforceBans(BanChanges changes)
 
     qsizetype ended = 0;
     m_server.withHost([&](Host &host) { ended = host.driver().operate().changeBans(changes); });
+    std::erase_if(m_unsaved, [&](const auto &heard) { return changes.contains(heard.first); });
+    saveHeardBans();
     return ended;
 }
 

@@ -19,7 +19,8 @@ public:
     /// Puts the ban file into force.
     std::optional<Failure> loadBans();
 
-    /// Stores bans that are already in force, because another node made them.
+    /// Stores bans that are already in force, because another node made them. If that fails, it is tried
+    /// again with each later change or reload.
     void keepBans(const BanChanges &changes);
 
 private:
@@ -32,12 +33,18 @@ private:
     admin::Answer run(const admin::Drain &drain);
     static admin::Answer run(const admin::Inspect &inspect);
 
+    /// Returns whether that differs from what is in force.
+    Result<bool> storeBan(const AddressRange &range, bool banned);
+
+    void saveHeardBans();
+
     /// Gives the server `changes`, and whatever else is new in the store. Returns how many sessions ended.
     qsizetype enforceBans(BanChanges changes = {});
 
     ServerThread &m_server;
     BanStore m_bans;
-    BanList m_enforced; ///< What the server knows of the store.
+    BanList m_enforced;   ///< What the server knows of the store.
+    BanChanges m_unsaved; ///< Other nodes' changes, in force but not yet in the store.
 };
 
 } // namespace muster

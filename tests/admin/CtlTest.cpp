@@ -1,4 +1,5 @@
 #include "Ctl.h"
+#include "FileSizeLimit.h"
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
 
@@ -7,6 +8,8 @@
 #include <QJsonObject>
 
 #include <csignal>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace muster;
 using namespace muster::test;
@@ -202,6 +205,33 @@ private slots:
         QCOMPARE(folder.read("bans"), bad);
     }
 
+    void aBanThatCannotBeSavedChangesNothing()
+    {
+        const Folder folder;
+        const QByteArray before = "192.0.2.1\n# " + QByteArray(200, '-') + '\n';
+        std::optional<FileSizeLimit> full; // The child's alone.
+        const ServerProcess server({"--bans", folder.save("bans", before)}, [&] { full.emplace(100); });
+        VERIFY_FAILS(ctl(server, {"ban", "127.0.0.1"}), 4, "bans\": File too large");
+        VERIFY_FAILS(ctl(server, {"unban", "192.0.2.1"}), 4, "bans\": File too large");
+        QCOMPARE(ctl(server, {"bans"}).out, "192.0.2.1\n");
+        QVERIFY(Peer(server.port()).hello().sessionId != SessionId{});
+        QCOMPARE(folder.read("bans"), before);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"bans"});
+    }
+
+    void outputThatCannotBeSavedIsAFailure()
+    {
+        const Folder folder;
+        const QStringList arguments{"ticket", "ann", "--secret-file", folder.save("secret", "s")};
+        const QByteArray output = QFile::encodeName(folder.save("ticket", ""));
+        std::optional<FileSizeLimit> full; // The child's alone.
+        const auto redirect = [&] {
+            full.emplace(10);
+            ::dup2(::open(output.constData(), O_WRONLY), STDOUT_FILENO);
+        };
+        VERIFY_FAILS(ctl(arguments, redirect), 1, "Cannot write all of the standard output");
+    }
+
     void drainWaitsForTheLastMatch()
     {
         ServerProcess server;
@@ -241,8 +271,6 @@ private slots:
         const Folder folder;
         const QString secret = folder.save("secret", QByteArray(32, 's') + "\r\n");
         const CtlRun minted = ctl({"ticket", "user-1", "--name", "Ann", "--secret-file", secret});
-        if (minted.err.contains("libjwt"))
-            QSKIP("Built without libjwt");
         ServerProcess server({"--ticket-secret-file", secret});
         Peer ann(server.port());
         ann.send(Hello{.ticket = minted.out.trimmed()});

@@ -1,11 +1,19 @@
 #include "admin/Event.h"
+#include "cli/Files.h"
+#include "cli/Save.h"
 #include "util/Endpoint.h"
 #include "util/LogRation.h"
 #include "util/Text.h"
 #include "util/TokenBucket.h"
 #include "util/Units.h"
 
+#include <QSettings>
+#include <QTemporaryDir>
 #include <QTest>
+
+#ifdef Q_OS_UNIX
+#include "../support/FileSizeLimit.h"
+#endif
 
 using namespace muster;
 
@@ -83,6 +91,38 @@ private slots:
         QVERIFY(!isCleanText("서버", 5));
         QVERIFY(!isCleanText(QString(QChar(0x85)), 64));
     }
+
+#ifdef Q_OS_UNIX
+    void aFailedSaveChangesNothing()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("file");
+        QVERIFY(!cli::saveFile(path, "before"));
+        for (const int size : {101, 100'000}) { // Within a file's write buffer, and past it.
+            const std::optional<Failure> failure =
+                (test::FileSizeLimit(100), cli::saveFile(path, QByteArray(size, 'x')));
+            QVERIFY(failure.value_or(Failure()).text.endsWith("file\": File too large"));
+            QCOMPARE(*cli::readSmallFile(path, size), "before");
+        }
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"file"});
+    }
+
+    void settingsAreSavedWholeOrNotAtAll()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("new/client.ini");
+        const QString name = "@Zoë, \"the; first\" ";
+        QVERIFY(!cli::saveSettings(path, {{"name", name}, {"address", "old"}}));
+        QVERIFY(!cli::saveSettings(path, {{"address", ""}}));
+        const QByteArray before = *cli::readSmallFile(path, 1000);
+        for (const int room : {0, 500}) // Without room for QSettings' lock file, and with.
+            QVERIFY((test::FileSizeLimit(room), cli::saveSettings(path, {{"address", QString(600, u'a')}})));
+        QCOMPARE(*cli::readSmallFile(path, 1000), before);
+        const QSettings stored(path, QSettings::IniFormat);
+        QCOMPARE(stored.value("name"), name);
+        QCOMPARE(stored.value("address"), "");
+    }
+#endif
 
     void aNameCannotForgeALogLine()
     {

@@ -9,6 +9,10 @@
 #include <QScrollBar>
 #include <QTemporaryDir>
 
+#ifdef Q_OS_UNIX
+#include "FileSizeLimit.h"
+#endif
+
 using namespace muster;
 using namespace muster::test;
 using namespace Qt::StringLiterals;
@@ -175,6 +179,21 @@ private slots:
         QVERIFY(file.atEnd());
         QVERIFY(label(window, "answer").endsWith(u"out.csv: 1"));
     }
+
+#ifdef Q_OS_UNIX
+    void anExportThatDoesNotFitLeavesNoFile()
+    {
+        auto [server, window] = Monitored();
+        const QTemporaryDir folder;
+        QTest::keyClick(&window, Qt::Key_S, Qt::ControlModifier);
+        {
+            const FileSizeLimit full(10);
+            emit window.findChild<QFileDialog *>()->fileSelected(folder.filePath(u"out.csv"_s));
+        }
+        QVERIFY(label(window, "answer").endsWith(u"out.csv\": File too large"));
+        QVERIFY(QDir(folder.path()).isEmpty());
+    }
+#endif
 
     void inspectorShowsReadsAndFields()
     {
