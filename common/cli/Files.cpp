@@ -4,11 +4,25 @@
 #include "util/Units.h"
 
 #include <QFile>
+#include <QStringDecoder>
 #include <QTextStream>
 
 namespace muster::cli {
+namespace {
 
 using namespace Qt::StringLiterals;
+
+QByteArray withoutMarkAndNewlines(QByteArray bytes)
+{
+    constexpr QByteArrayView ByteOrderMark("\xEF\xBB\xBF");
+    if (bytes.startsWith(ByteOrderMark))
+        bytes.remove(0, ByteOrderMark.size());
+    while (bytes.endsWith('\n') || bytes.endsWith('\r'))
+        bytes.chop(1);
+    return bytes;
+}
+
+} // namespace
 
 Result<QByteArray> readSmallFile(const QString &path, qint64 maxBytes)
 {
@@ -21,20 +35,29 @@ Result<QByteArray> readSmallFile(const QString &path, qint64 maxBytes)
     return bytes;
 }
 
-Result<QByteArray> readSecretFile(const QString &path)
+Result<QByteArrayList> readSecretFile(const QString &path)
 {
-    constexpr QByteArrayView ByteOrderMark("\xEF\xBB\xBF");
-    Result<QByteArray> read = readSmallFile(path, 64 << 10);
-    if (!read)
-        return read;
-    QByteArray &secret = *read;
-    if (secret.startsWith(ByteOrderMark))
-        secret.remove(0, ByteOrderMark.size());
-    while (secret.endsWith('\n') || secret.endsWith('\r'))
-        secret.chop(1);
-    if (secret.isEmpty())
+    const Result<QByteArray> bytes = readSmallFile(path, 64 << 10);
+    if (!bytes)
+        return Failure{bytes.problem()};
+    QByteArrayList readings{withoutMarkAndNewlines(*bytes)};
+
+    const auto encoding = QStringConverter::encodingForData(*bytes).value_or(QStringConverter::Utf8);
+    QStringDecoder decode(encoding, QStringConverter::Flag::Stateless);
+    const QString text = decode(*bytes);
+    if (text.isValidUtf16() && !text.contains(QChar::ReplacementCharacter)) {
+        const QByteArray trimmed = text.trimmed().toUtf8();
+        // Random bytes can start like UTF-16 too, but hardly go on as a shell or an editor would.
+        const bool isWideText = encoding != QStringConverter::Utf8
+                                && (text.endsWith(u'\n') || QString::fromLatin1(text.toLatin1()) == text);
+        if (isWideText)
+            readings.prepend(trimmed);
+        else if (!trimmed.isEmpty() && trimmed != readings.first())
+            readings.append(trimmed);
+    }
+    if (readings.first().isEmpty())
         return Failure{u"%1 is empty"_s.arg(inQuotes(path))};
-    return read;
+    return readings;
 }
 
 Result<QString> readLineFile(const QString &path, const QString &what, qsizetype maxBytes)

@@ -2,16 +2,17 @@
 
 #include "util/Result.h"
 
-#include <QByteArray>
+#include <QByteArrayList>
 
 namespace muster::cli {
 
 /// The whole of a file or pipe that holds at most `maxBytes`. A failure names the file.
 Result<QByteArray> readSmallFile(const QString &path, qint64 maxBytes);
 
-/// A secret, token or key, without what editors add: a UTF-8 byte order mark and trailing newlines.
-/// Never empty.
-Result<QByteArray> readSecretFile(const QString &path);
+/// What an issuer may take the secret in a file to be, the likeliest first: its bytes without a UTF-8 byte
+/// order mark and trailing newlines; and, if it is text, that text in UTF-8 without the spaces around it.
+/// There is at least one reading, and none is empty.
+Result<QByteArrayList> readSecretFile(const QString &path);
 
 /// The one line of text in a file, however an editor or shell has saved it, without the spaces around it. A
 /// failure says that the file must hold `what`.

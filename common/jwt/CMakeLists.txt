@@ -1,2 +1,2 @@
-muster_library(muster_jwt SOURCES Jwt.cpp Mint.cpp PUBLIC muster_common)
-muster_optional(muster_jwt TICKETS FEATURE "tickets" PACKAGE "libjwt-dev and libssl-dev" PKG_CONFIG libjwt libcrypto)
+muster_library(muster_jwt SOURCES Jwt.cpp Mint.cpp PublicKey.cpp PUBLIC muster_common)
+muster_optional(muster_jwt TICKET_KEYS FEATURE "public keys for tickets" PACKAGE libssl-dev PKG_CONFIG libcrypto)

@@ -1,142 +1,107 @@
 #include "Jwt.h"
 
-#ifdef MUSTER_HAS_TICKETS
+#include "util/Secret.h"
+
 #include <QJsonDocument>
-#include <QRegularExpression>
-#include <QScopedPointer>
+#include <QMessageAuthenticationCode>
 
-#include <jwt.h>
-#include <openssl/err.h>
-#include <openssl/pem.h>
-
-#include <memory>
-#endif
+#include <algorithm>
 
 namespace muster::tickets {
-
-#ifdef MUSTER_HAS_TICKETS
-
 namespace {
 
 using namespace Qt::StringLiterals;
 
-template <auto Free>
-struct Freeing {
-    void operator()(auto *pointer) const { Free(pointer); }
-};
-using Token = std::unique_ptr<jwt_t, Freeing<jwt_free>>;
-using PublicKey = std::unique_ptr<EVP_PKEY, Freeing<EVP_PKEY_free>>;
-using CString = QScopedPointer<char, QScopedPointerPodDeleter>;
-
-const unsigned char *unsignedData(const QByteArray &bytes)
+QByteArray encodePart(const QByteArray &bytes)
 {
-    return reinterpret_cast<const unsigned char *>(bytes.constData());
+    return bytes.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals);
 }
 
-/// Without a key the signature is not looked at.
-Token decode(const QByteArray &text, const QByteArray &key = {})
+QByteArray encodePart(const QJsonObject &object)
 {
-    jwt_t *token = nullptr;
-    const int error =
-        jwt_decode(&token, text.constData(), key.isEmpty() ? nullptr : unsignedData(key), int(key.size()));
-    // OpenSSL would blame an error left in this thread's queue on the next TLS link to be read.
-    ERR_clear_error();
-    return Token(error == 0 ? token : nullptr);
+    return encodePart(QJsonDocument(object).toJson(QJsonDocument::Compact));
 }
 
-PublicKey readPublicKey(const QByteArray &pem)
+/// Takes only what encodePart() makes, so that no ticket has a second spelling.
+std::optional<QByteArray> decodePart(const QByteArray &part)
 {
-    const std::unique_ptr<BIO, Freeing<BIO_free>> input(BIO_new_mem_buf(pem.constData(), int(pem.size())));
-    PublicKey key(PEM_read_bio_PUBKEY(input.get(), nullptr, nullptr, nullptr));
-    ERR_clear_error();
-    return key;
+    const QByteArray bytes = QByteArray::fromBase64(part, QByteArray::Base64UrlEncoding);
+    return encodePart(bytes) == part ? std::optional(bytes) : std::nullopt;
 }
 
-bool isOnCurveP256(const EVP_PKEY *key)
+QJsonDocument decodeJson(const QByteArray &part)
 {
-    QByteArray curve(64, '\0');
-    EVP_PKEY_get_group_name(key, curve.data(), curve.size(), nullptr);
-    return qstrcmp(curve.constData(), SN_X9_62_prime256v1) == 0;
+    return QJsonDocument::fromJson(decodePart(part).value_or(QByteArray()));
+}
+
+QByteArray hs256(const QByteArray &message, const QByteArray &secret)
+{
+    return QMessageAuthenticationCode::hash(message, secret, QCryptographicHash::Sha256);
 }
 
 } // namespace
 
-Result<Key> Key::fromSecret(const QByteArray &secret)
+Result<Key> Key::fromSecret(const QByteArrayList &readings)
 {
-    if (secret.isEmpty())
+    if (readings.isEmpty() || readings.contains(QByteArray()))
         return Failure{u"The secret is empty"_s};
     // Anyone could sign with a public key that was taken for a secret.
-    if (secret.contains("-----BEGIN "))
+    if (readings.join().contains("-----BEGIN "))
         return Failure{u"This is a PEM key, not a secret"_s};
-    return Key("HS256", secret);
+    return Key(readings);
 }
 
-Result<Key> Key::fromPublicPem(const QByteArray &pem)
+Result<Key> Key::fromPublicKey(const QByteArray &content)
 {
-    if (pem.contains("PRIVATE KEY-----"))
-        return Failure{u"This is a private key; `openssl pkey -pubout` writes its public half"_s};
-    const PublicKey key = readPublicKey(pem);
+    const Result<PublicKey> key = PublicKey::read(content);
     if (!key)
-        return Failure{u"This is not a PEM public key (-----BEGIN PUBLIC KEY-----)"_s};
-    if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_RSA && EVP_PKEY_bits(key.get()) >= 2048)
-        return Key("RS256", pem);
-    if (isOnCurveP256(key.get()))
-        return Key("ES256", pem);
-    return Failure{u"The key must be RSA of 2048 bits or more, or on the curve P-256"_s};
+        return Failure{key.problem()};
+    return Key(*key);
+}
+
+QString Key::algorithm() const
+{
+    return m_publicKey ? m_publicKey->algorithm() : u"HS256"_s;
 }
 
 Result<QJsonObject> Key::verify(const QString &token) const
 {
-    static const QRegularExpression shape(uR"(^[\w-]+\.[\w-]+\.[\w-]*\z)"_s);
-    const QByteArray text = token.toLatin1();
-    const Token unverified = shape.match(token).hasMatch() ? decode(text) : nullptr;
-    if (!unverified)
-        return Failure{u"The ticket is not a JWT"_s};
-    // Left alone, libjwt uses whichever algorithm the token names.
-    if (qstrcmp(jwt_get_header(unverified.get(), "alg"), m_algorithm) != 0)
+    const Failure malformed{u"The ticket is not a JWT"_s};
+    if (token.count(u'.') != 2)
+        return malformed;
+    const QByteArrayList parts = token.toLatin1().split('.');
+    const QJsonObject header = decodeJson(parts[0]).object();
+    const std::optional<QByteArray> signature = decodePart(parts[2]);
+    if (!header[u"alg"].isString() || !signature)
+        return malformed;
+    if (header[u"alg"].toString() != algorithm())
         return Failure{u"The ticket is not signed with %1"_s.arg(algorithm())};
-    const Token verified = decode(text, m_bytes);
-    if (!verified)
+    // RFC 7515, 4.1.11: `crit` lists extensions that a reader must understand, and this one knows none.
+    if (header.contains(u"crit"))
+        return Failure{u"The ticket's crit header asks for an extension that is not supported"_s};
+    if (!hasSigned(parts[0] + '.' + parts[1], *signature))
         return Failure{u"The ticket's signature is wrong"_s};
-    return QJsonDocument::fromJson(CString(jwt_get_grants_json(verified.get(), nullptr)).data()).object();
+    const QJsonDocument claims = decodeJson(parts[1]);
+    if (!claims.isObject())
+        return malformed;
+    return claims.object();
 }
 
 Result<QString> Key::sign(const QJsonObject &claims) const
 {
-    jwt_t *created = nullptr;
-    const Token token(jwt_new(&created) == 0 ? created : nullptr);
-    const bool isReady =
-        token && jwt_add_grants_json(token.get(), QJsonDocument(claims).toJson().constData()) == 0
-        && jwt_set_alg(token.get(), jwt_str_alg(m_algorithm), unsignedData(m_bytes), int(m_bytes.size()))
-               == 0;
-    const CString text(isReady ? jwt_encode_str(token.get()) : nullptr);
-    if (!text)
-        return Failure{u"The ticket cannot be signed with this key"_s};
-    return QString::fromLatin1(text.data());
+    if (m_publicKey)
+        return Failure{u"A public key cannot sign"_s};
+    const QJsonObject header{{u"alg"_s, algorithm()}, {u"typ"_s, u"JWT"_s}};
+    const QByteArray message = encodePart(header) + '.' + encodePart(claims);
+    return QString::fromLatin1(message + '.' + encodePart(hs256(message, m_secrets.first())));
 }
 
-#else
-
-Result<Key> Key::fromSecret(const QByteArray &)
+bool Key::hasSigned(const QByteArray &message, const QByteArray &signature) const
 {
-    return Failure{QStringLiteral(MUSTER_LACKS_TICKETS)};
+    if (m_publicKey)
+        return m_publicKey->hasSigned(message, signature);
+    return std::ranges::any_of(
+        m_secrets, [&](const QByteArray &secret) { return secretsMatch(hs256(message, secret), signature); });
 }
-
-Result<Key> Key::fromPublicPem(const QByteArray &)
-{
-    return Failure{QStringLiteral(MUSTER_LACKS_TICKETS)};
-}
-
-Result<QJsonObject> Key::verify(const QString &) const
-{
-    return Failure{QStringLiteral(MUSTER_LACKS_TICKETS)};
-}
-
-Result<QString> Key::sign(const QJsonObject &) const
-{
-    return Failure{QStringLiteral(MUSTER_LACKS_TICKETS)};
-}
-
-#endif
 
 } // namespace muster::tickets

@@ -1,22 +1,24 @@
 #pragma once
 
-#include "util/Result.h"
+#include "PublicKey.h"
 
+#include <QByteArrayList>
 #include <QJsonObject>
 
 namespace muster::tickets {
 
-/// A key and the one algorithm it is good for. In a build without libjwt none can be made.
+/// A key and the one algorithm it is good for. Any thread may use it.
 class Key
 {
 public:
-    /// HS256.
-    static Result<Key> fromSecret(const QByteArray &secret);
+    /// HS256. `readings` are the forms that one secret may have for an issuer. The first signs, and any
+    /// verifies.
+    static Result<Key> fromSecret(const QByteArrayList &readings);
 
-    /// RS256 or ES256, by the kind of key. It can verify but not sign.
-    static Result<Key> fromPublicPem(const QByteArray &pem);
+    /// RS256 or ES256, from what PublicKey::read() takes. It can verify but not sign.
+    static Result<Key> fromPublicKey(const QByteArray &content);
 
-    QString algorithm() const { return QString::fromLatin1(m_algorithm); }
+    QString algorithm() const;
 
     /// The claims of a token that was signed with this key and algorithm. They are not examined.
     Result<QJsonObject> verify(const QString &token) const;
@@ -24,10 +26,13 @@ public:
     Result<QString> sign(const QJsonObject &claims) const;
 
 private:
-    Key(const char *algorithm, QByteArray bytes) : m_algorithm(algorithm), m_bytes(std::move(bytes)) {}
+    explicit Key(QByteArrayList secrets) : m_secrets(std::move(secrets)) {}
+    explicit Key(PublicKey key) : m_publicKey(std::move(key)) {}
 
-    const char *m_algorithm;
-    QByteArray m_bytes;
+    bool hasSigned(const QByteArray &message, const QByteArray &signature) const;
+
+    QByteArrayList m_secrets; ///< Empty with a public key.
+    std::optional<PublicKey> m_publicKey;
 };
 
 } // namespace muster::tickets

@@ -8,7 +8,8 @@ namespace muster::tickets {
 
 using namespace Qt::StringLiterals;
 
-Result<QString> mint(const QByteArray &secret, const QString &subject, const QString &name, Duration lifetime)
+Result<QString> mint(const QByteArrayList &secret, const QString &subject, const QString &name,
+                     Duration lifetime)
 {
     const Result<Key> key = Key::fromSecret(secret);
     if (!key)

@@ -3,10 +3,13 @@
 #include "util/Result.h"
 #include "util/Time.h"
 
+#include <QByteArrayList>
+
 namespace muster::tickets {
 
-/// An HS256 ticket for `subject` that expires `lifetime` from now. An empty `name` is left out.
-Result<QString> mint(const QByteArray &secret, const QString &subject, const QString &name,
+/// An HS256 ticket for `subject` that expires `lifetime` from now. An empty `name` is left out. `secret` is
+/// as Key::fromSecret() takes it.
+Result<QString> mint(const QByteArrayList &secret, const QString &subject, const QString &name,
                      Duration lifetime);
 
 } // namespace muster::tickets

@@ -135,7 +135,7 @@ int ticket(const Call &call)
             u"ticket needs a subject, and a --name of at most 64 bytes without control characters."_s);
     const Duration lifetime =
         CommandLine::valueOrExit(u"valid-for"_s, parseDuration(options.value(u"valid-for"_s), 1s, 8760h));
-    const Result<QByteArray> secret = cli::readSecretFile(options.value(u"secret-file"_s));
+    const Result<QByteArrayList> secret = cli::readSecretFile(options.value(u"secret-file"_s));
     if (!secret)
         return fail(secret.problem());
     const Result<QString> minted = tickets::mint(*secret, call.argument, options.value(u"name"_s), lifetime);

@@ -5,30 +5,45 @@
 #include "cli/Files.h"
 #include "util/Text.h"
 
+#include <algorithm>
+
 namespace muster {
 namespace {
 
 using namespace Qt::StringLiterals;
 using tickets::Key;
 
-Result<Key> keyFromSecret(const QByteArray &secret)
+/// Names the file in a failure about its content.
+Result<Key> naming(const QString &path, Result<Key> key)
 {
-    constexpr qsizetype HashBytes = 32;
-    Result<Key> key = Key::fromSecret(secret);
-    if (key && secret.size() < HashBytes)
-        qCWarning(lcServer, "the ticket secret is under 32 bytes: it may be guessed from any one ticket");
+    if (!key)
+        return Failure{u"%1: %2"_s.arg(inQuotes(path), key.problem())};
     return key;
 }
 
-Result<TicketCheck> load(const QString &setting, const QString &path,
-                         Result<Key> (*toKey)(const QByteArray &))
+Result<Key> loadSecret(const QString &path)
 {
-    const Result<QByteArray> bytes = cli::readSecretFile(path);
-    if (!bytes)
-        return Failure{u"%1: %2"_s.arg(setting, bytes.problem())};
-    const Result<Key> key = toKey(*bytes);
+    constexpr qsizetype HashBytes = 32;
+    const Result<QByteArrayList> readings = cli::readSecretFile(path);
+    if (!readings)
+        return Failure{readings.problem()};
+    if (std::ranges::any_of(*readings, [](const QByteArray &secret) { return secret.size() < HashBytes; }))
+        qCWarning(lcServer, "the ticket secret is under 32 bytes: it may be guessed from any one ticket");
+    return naming(path, Key::fromSecret(*readings));
+}
+
+Result<Key> loadPublicKey(const QString &path)
+{
+    const Result<QByteArray> content = cli::readSmallFile(path, 64 << 10);
+    if (!content)
+        return Failure{content.problem()};
+    return naming(path, Key::fromPublicKey(*content));
+}
+
+Result<TicketCheck> checkFor(const QString &setting, const Result<Key> &key)
+{
     if (!key)
-        return Failure{u"%1 %2: %3"_s.arg(setting, inQuotes(path), key.problem())};
+        return Failure{u"%1: %2"_s.arg(setting, key.problem())};
     qCInfo(lcServer).noquote() << "new sessions need a ticket signed with" << key->algorithm();
     return tickets::checkWith(*key);
 }
@@ -38,9 +53,9 @@ Result<TicketCheck> load(const QString &setting, const QString &path,
 Result<TicketCheck> loadTicketCheck(const Options &options)
 {
     if (!options.ticketSecretFile.isEmpty())
-        return load(u"ticket-secret-file"_s, options.ticketSecretFile, keyFromSecret);
+        return checkFor(u"ticket-secret-file"_s, loadSecret(options.ticketSecretFile));
     if (!options.ticketKeyFile.isEmpty())
-        return load(u"ticket-key-file"_s, options.ticketKeyFile, &Key::fromPublicPem);
+        return checkFor(u"ticket-key-file"_s, loadPublicKey(options.ticketKeyFile));
     return TicketCheck();
 }
 
