@@ -6,9 +6,25 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+#include <cstdio>
+#include <cstdlib>
+
+/// Where QApplication can open no window, it logs a fatal message and aborts.
+static void exitIfFatal(QtMsgType type, const QMessageLogContext & /*context*/, const QString &message)
+{
+    if (type == QtFatalMsg) {
+        std::fputs("four-client: There is no display to open a window on.\n", stderr);
+        std::_Exit(EXIT_FAILURE);
+    }
+    std::fprintf(stderr, "%s\n", qPrintable(message.trimmed()));
+}
+
 int main(int argc, char **argv)
 {
+    const QtMessageHandler usualHandler = qInstallMessageHandler(exitIfFatal);
     const QApplication application(argc, argv);
+    qInstallMessageHandler(usualHandler);
+
     QCommandLineParser options;
     options.addHelpOption();
     options.addOption({"player", "What your opponent calls you.", "NAME", "Player"}); // Qt takes --name.
