@@ -6,8 +6,6 @@ namespace muster {
 
 using namespace Qt::StringLiterals;
 
-Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
-
 void AdminPool::setToken(const QByteArray &token)
 {
     if (std::exchange(m_token, token) == token)

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "AdminSettings.h"
+#include "LogCategories.h"
 #include "util/LogRation.h"
 
-#include <QLoggingCategory>
 #include <QObject>
 
 #include <memory>
@@ -15,8 +15,6 @@ class Channel;
 }
 class AdminConnection;
 class ServerThread;
-
-Q_DECLARE_LOGGING_CATEGORY(lcAdmin)
 
 /// The connections of one admin listener. Those that have yet to log in are counted apart, and the oldest of
 /// them makes way for a new one, so that idle strangers cannot keep an operator out.

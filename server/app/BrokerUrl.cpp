@@ -6,7 +6,7 @@ namespace muster {
 
 using namespace Qt::StringLiterals;
 
-// Not QUrl: NATS takes a password as it stands, without percent-encoding.
+// Not QUrl: a password is taken as it stands, without percent-encoding.
 Result<QString> parseBrokerUrl(const QString &typed)
 {
     static const QRegularExpression shape(

@@ -89,8 +89,7 @@ QList<Setting> clustering(ClusterSettings &cluster)
         {"node", one(cluster.node, parseNode, {Binding::Shape::Number, "N"}),
          "This server's number in the cluster, from 1 to 255."},
         {"nats-credentials", file(cluster.credentialsFile), "A NATS .creds file to log in with."},
-        {"nats-ca", file(cluster.caFile),
-         "The authorities to trust for the broker, in place of the system's."},
+        {"nats-ca", file(cluster.caFile), "Authorities to trust for the broker, besides the system's."},
         {"nats-cert", file(cluster.certificateFile), "A certificate chain to show to the broker, as PEM."},
         {"nats-key", file(cluster.keyFile), "That certificate's private key, as PEM."},
     };

@@ -1,18 +1,12 @@
 #include "Host.h"
 
+#include "LogCategories.h"
+#include "RoomLog.h"
+
 #include <QDateTime>
-#include <QLoggingCategory>
 #include <QMetaEnum>
 
 namespace muster {
-namespace {
-
-Q_LOGGING_CATEGORY(lcSession, "muster.session", QtInfoMsg)
-Q_LOGGING_CATEGORY(lcAdmin, "muster.admin", QtInfoMsg)
-Q_LOGGING_CATEGORY(lcCluster, "muster.cluster", QtInfoMsg)
-Q_LOGGING_CATEGORY(lcRoom, "muster.room", QtInfoMsg)
-
-} // namespace
 
 Host::Host(ServerSettings settings)
     : m_settings(std::move(settings)),

@@ -9,8 +9,8 @@
 
 namespace muster {
 
-/// Connects to NATS, waiting a few seconds at most, and from then on reconnects by itself for ever. `receive`
-/// is called on other threads, and never after the bus is destroyed.
+/// Connects to NATS, waiting a few seconds at most for each broker, and from then on reconnects by itself for
+/// ever. `receive` is called on other threads, and never after the bus is destroyed.
 Result<std::unique_ptr<cluster::Bus>> connectToNats(const ClusterSettings &settings,
                                                     std::function<void(QByteArray)> receive);
 

@@ -7,6 +7,7 @@
 #include <muster/Client.h>
 
 #include <QSignalSpy>
+#include <QTcpServer>
 #include <QTimer>
 
 #include <csignal>
@@ -29,6 +30,23 @@ struct Node : ServerProcess {
     {
     }
     bool hasLinked(int node) { return log().contains(QString("node %1 is linked").arg(node)); }
+};
+
+/// Greets as a broker that requires TLS, and never answers the handshake.
+struct StallingBroker : QTcpServer {
+    explicit StallingBroker(quint16 port = 0)
+    {
+        connect(this, &QTcpServer::newConnection, [this] {
+            while (QTcpSocket *socket = nextPendingConnection()) {
+                socket->write("INFO {\"tls_required\":true,\"max_payload\":1048576}\r\n");
+                connect(
+                    socket, &QTcpSocket::readyRead, this, [this] { ++handshakes; }, Qt::SingleShotConnection);
+            }
+        });
+        listen(QHostAddress::LocalHost, port);
+    }
+
+    int handshakes = 0;
 };
 
 struct Player : Client {
@@ -189,10 +207,10 @@ private slots:
         const auto withPassword = [](const QString &word) {
             return QStringList{"--user", "ann", "--pass", word};
         };
-        Broker broker(withPassword("s3@cr:et/"));
+        Broker broker(withPassword("s3@cr:et/%41%"));
         QVERIFY(refusesToStart(joining(broker.url("nats://ann:wrong@127.0.0.1"), 1), 1,
                                "Authorization Violation"));
-        ServerProcess node(joining(broker.url("nats://ann:s3@cr:et/@127.0.0.1"), 1));
+        ServerProcess node(joining(broker.url("nats://ann:s3@cr:et/%41%@127.0.0.1"), 1));
         QVERIFY2(node.port() != 0, qPrintable(node.log()));
 
         // libnats gives up for good after two refusals.
@@ -201,7 +219,7 @@ private slots:
         QTRY_VERIFY(broker.log().count("authentication error") >= 3);
         QTRY_VERIFY(node.log().contains("the broker does not answer"));
         broker.kill();
-        broker.start(withPassword("s3@cr:et/"));
+        broker.start(withPassword("s3@cr:et/%41%"));
         QTRY_COMPARE(node.log().count("the broker answers"), 2);
         QVERIFY(node.log().contains("Authorization Violation"));
         QVERIFY(!node.log().contains("s3@cr"));
@@ -231,6 +249,62 @@ private slots:
             refusesToStart(joining(misnamed.url("tls://localhost"), 2, trusting + showing), 1, "mismatch"));
         const Broker plain;
         QVERIFY(refusesToStart(joining(plain.url("tls://localhost"), 2), 1, "Cannot connect to NATS"));
+    }
+
+    void theSystemsAuthoritiesAreTrustedBesideOurs()
+    {
+        if (!Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        const Certificates &authority = Certificates::shared();
+        const Certificates unrelated;
+        const Broker broker({"--tls", "--tlscert", authority.server().certificateFile, "--tlskey",
+                             authority.server().keyFile});
+        const QStringList options =
+            joining(broker.url("tls://localhost"), 1, {"--nats-ca", unrelated.caFile()});
+        QVERIFY(refusesToStart(options, 1, "Cannot connect to NATS"));
+        qputenv("SSL_CERT_FILE", QFile::encodeName(authority.caFile()));
+        ServerProcess node(options);
+        qunsetenv("SSL_CERT_FILE");
+        QVERIFY2(node.port() != 0, qPrintable(node.log()));
+    }
+
+    void aStalledHandshakeFailsTheStart()
+    {
+        const StallingBroker broker;
+        QProcess node;
+        node.start(programPath("muster-server"),
+                   joining(QString("tls://127.0.0.1:%1").arg(broker.serverPort()), 1,
+                           {"--headless", "--port", "0"}));
+        QTRY_COMPARE(broker.handshakes, 1);
+        QVERIFY(node.waitForFinished());
+        QCOMPARE(node.exitCode(), 1);
+        QVERIFY(node.readAllStandardError().contains("timed out in the TLS handshake"));
+    }
+
+    void aStalledHandshakeHoldsUpNeitherStopNorReconnection()
+    {
+        if (!Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        const Certificates &authority = Certificates::shared();
+        const QStringList serving{"--tls", "--tlscert", authority.server().certificateFile, "--tlskey",
+                                  authority.server().keyFile};
+        Broker broker(serving);
+        const QString url = broker.url("tls://127.0.0.1");
+        ServerProcess stopped(joining(url, 1, {"--nats-ca", authority.caFile()}));
+        ServerProcess patient(joining(url, 2, {"--nats-ca", authority.caFile()}));
+        broker.kill();
+        StallingBroker stalling(quint16(QUrl(url).port()));
+        QTRY_COMPARE(stalling.handshakes, 2);
+        stalling.close(); // Its connections stay open.
+
+        stopped.terminate();
+        QVERIFY(stopped.waitForFinished());
+        QCOMPARE(stopped.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(stopped.exitCode(), 0);
+
+        broker.start(serving);
+        QTRY_COMPARE_WITH_TIMEOUT(patient.log().count("the broker answers"), 2, PastSilenceMs);
+        QVERIFY(patient.log().contains("the connection to NATS is stuck"));
     }
 
     void everyNodeKeepsABanInItsFile()
