@@ -2,10 +2,9 @@
 
 #include "AdminPool.h"
 
-class QLocalServer;
-
 namespace muster {
 
+class LocalListener;
 class NetworkListener;
 
 /// Serves muster-monitor and muster-ctl, on the server's owning thread, where they cannot delay the players.
@@ -25,11 +24,7 @@ public:
     QList<Failure> reload();
 
 private:
-    void listenLocally(quint16 port);
-    void acceptLocal();
-
-    AdminPool m_localPool;
-    std::unique_ptr<QLocalServer> m_local;
+    std::unique_ptr<LocalListener> m_local;
     std::unique_ptr<NetworkListener> m_network;
 };
 

@@ -3,16 +3,17 @@
 #include "admin/Status.h"
 #include "util/Endpoint.h"
 
+#include <QThread>
+
 #include <functional>
-#include <memory>
 
 namespace muster::metrics {
 
-/// Serves `/metrics` over HTTP on threads of its own, so that a slow scraper delays no player.
+/// Serves `/metrics` over HTTP on a thread of its own, so that a slow scraper delays no player.
 class MetricsEndpoint
 {
 public:
-    /// Called for each scrape, on one of those threads.
+    /// Called for each scrape, on that thread.
     using StatusSource = std::function<admin::Status()>;
 
     /// The most that it holds open.
@@ -21,14 +22,12 @@ public:
     explicit MetricsEndpoint(StatusSource source);
     ~MetricsEndpoint();
 
-    /// Starts serving, and returns the URL to scrape.
+    /// Starts serving, and returns the URL to scrape. Call it once.
     Result<QString> open(Endpoint address);
 
 private:
-    struct Exposition;
-
     StatusSource m_source;
-    std::unique_ptr<Exposition> m_exposition;
+    QThread m_thread;
 };
 
 } // namespace muster::metrics

@@ -4,7 +4,6 @@
 
 #include <QHostInfo>
 #include <QNetworkProxy>
-#include <QTimer>
 
 #include <algorithm>
 
@@ -45,11 +44,9 @@ Listener::Listener(Adopt adopt, QObject *parent) : QTcpServer(parent), m_adopt(s
 {
     setProxy(QNetworkProxy::NoProxy);
     setListenBacklogSize(Backlog);
-    // After an error QTcpServer pauses for good.
-    connect(this, &QTcpServer::acceptError, this, [this] {
-        qWarning("Cannot accept a connection: %s", qPrintable(errorString()));
-        QTimer::singleShot(1s, this, &Listener::startNextBatch);
-    });
+    m_retry.setSingleShot(true);
+    connect(&m_retry, &QTimer::timeout, this, &Listener::startNextBatch);
+    connect(this, &QTcpServer::acceptError, this, &Listener::retryLater);
 }
 
 Result<Endpoint> Listener::open(const Endpoint &endpoint)
@@ -93,6 +90,17 @@ void Listener::startNextBatch()
     setMaxPendingConnections(BatchSize);
     if (isListening())
         resumeAccepting();
+}
+
+/// After an error QTcpServer pauses for good.
+void Listener::retryLater()
+{
+    if (const Instant now = Clock::now(); now >= m_quietUntil) {
+        m_quietUntil = now + 1min;
+        qWarning("Cannot accept a connection on port %d, and will keep trying: %s", serverPort(),
+                 qPrintable(errorString()));
+    }
+    m_retry.start(250ms);
 }
 
 } // namespace muster

@@ -4,12 +4,14 @@
 #include "util/Time.h"
 
 #include <QTcpServer>
+#include <QTimer>
 
 #include <functional>
 
 namespace muster {
 
-/// Accepts connections at one address, a batch at a time.
+/// Accepts connections at one address, a batch at a time. While descriptors are short it tries again at
+/// intervals, and newcomers wait in the system's queue.
 class Listener : public QTcpServer
 {
     Q_OBJECT
@@ -35,12 +37,15 @@ protected:
 private:
     void beginBatch();
     void startNextBatch();
+    void retryLater();
 
     Adopt m_adopt;
     std::function<bool()> m_hasRoom = [] { return false; };
     int m_acceptedInBatch = 0;
     Instant m_batchEndsAt;
     Instant m_cutShortAt = Never; ///< When the last batch ended, if it may have left connections waiting.
+    QTimer m_retry{this};
+    Instant m_quietUntil;
 };
 
 } // namespace muster

@@ -3,6 +3,7 @@
 #include "Scrape.h"
 
 #include <QStandardPaths>
+#include <QTcpServer>
 #include <QUrl>
 
 using namespace muster;
@@ -58,11 +59,13 @@ private slots:
         QVERIFY2(promtool.exitCode() == 0, promtool.readAllStandardError());
     }
 
-    void aSilentScraperHoldsUpNobody()
+    void silentScrapersHoldUpNobody()
     {
         ServerProcess server({"--metrics-port", "0"});
         const QUrl url(server.nextUrl("metrics"));
-        const Peer silent(quint16(url.port()));
+        std::vector<std::unique_ptr<Peer>> silent(40);
+        for (auto &peer : silent)
+            peer = std::make_unique<Peer>(quint16(url.port()));
         QCOMPARE(Peer(server.port()).hello().version, 2);
         QCOMPARE(samplesAt(url).value("muster_sessions_started_total"), 1);
         server.terminate();
@@ -70,12 +73,42 @@ private slots:
         QCOMPARE(server.exitStatus(), QProcess::NormalExit);
     }
 
+    void theyAreServedOverIpv6()
+    {
+        if (!QTcpServer().listen(QHostAddress::LocalHostIPv6))
+            QSKIP("This machine has no IPv6");
+        ServerProcess server({"--metrics-port", "0", "--metrics-host", "::1"});
+        const QUrl url(server.nextUrl("metrics"));
+        QCOMPARE(url.host(), "::1");
+        QCOMPARE(samplesAt(url).value("muster_listeners"), 1);
+    }
+
+    void onlyAScrapeGetsThem()
+    {
+        ServerProcess server({"--metrics-port", "0"});
+        const QUrl url(server.nextUrl("metrics"));
+        const auto statusOf = [&url](const QByteArray &request) {
+            return responseTo(request, url).mid(9, 3);
+        };
+        QCOMPARE(statusOf("GET /metrics?a=b HTTP/1.1\r\nHost: a\r\nAccept-Encoding: gzip\r\n\r\n"), "200");
+        QCOMPARE(statusOf("GET /metrics/ HTTP/1.0\n\n"), "200");
+        QCOMPARE(statusOf("GET / HTTP/1.0\r\n\r\n"), "404");
+        QCOMPARE(statusOf("\n\n"), "404");
+        QCOMPARE(statusOf(QByteArray(16 << 10, 'x')), "431");
+
+        const QByteArray text = scrape(url);
+        QVERIFY(text.contains("\nexposer_scrapes_total 2\n"));
+        QVERIFY(text.contains("\nexposer_request_latencies_count 2\n"));
+        QVERIFY(text.contains("\nexposer_transferred_bytes_total "));
+    }
+
     void aPortInUseIsNamed()
     {
         const ServerProcess other;
         const QString port = QString::number(other.port());
-        QVERIFY(refusesToStart({"--metrics-port", port}, 1,
-                               "metrics on 127.0.0.1:" + port + ": The bound address is already in use"));
+        QVERIFY(
+            refusesToStart({"--metrics-port", port}, 1,
+                           "metrics. Cannot listen on 127.0.0.1:" + port + ": the port is already in use"));
     }
 };
 

@@ -7,13 +7,19 @@
 
 namespace muster::test {
 
+/// The whole HTTP response.
+inline QByteArray responseTo(const QByteArray &request, const QUrl &url)
+{
+    Peer scraper(Endpoint{.host = url.host(), .port = quint16(url.port())});
+    scraper.socket.disconnect();
+    scraper.sendBytes(request);
+    waitUntil([&] { return scraper.isClosed(); });
+    return scraper.socket.readAll();
+}
+
 inline QByteArray scrape(const QUrl &url)
 {
-    Peer scraper(quint16(url.port()));
-    scraper.socket.disconnect();
-    scraper.sendBytes("GET " + url.path().toUtf8() + " HTTP/1.0\r\n\r\n");
-    waitUntil([&] { return scraper.isClosed(); });
-    const QByteArray response = scraper.socket.readAll();
+    const QByteArray response = responseTo("GET " + url.path().toUtf8() + " HTTP/1.0\r\n\r\n", url);
     return response.mid(response.indexOf("\r\n\r\n") + 4);
 }
 
