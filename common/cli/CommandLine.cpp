@@ -30,6 +30,10 @@ CommandLine::CommandLine(const QString &program, const QString &description)
     setApplicationDescription(description);
     addOption({{u"h"_s, u"help"_s}, u"Show this help."_s});
     addOption({u"version"_s, u"Show the version."_s});
+    // Let through for QApplication, which places the first window by it.
+    QCommandLineOption geometry(u"qwindowgeometry"_s, {}, u"WxH+X+Y"_s);
+    geometry.setFlags(QCommandLineOption::HiddenFromHelp);
+    addOption(geometry);
 }
 
 void CommandLine::parseOrExit(int &argc, char **argv, qsizetype maxPositionals)
@@ -73,9 +77,14 @@ void printLine(const QString &line)
     writeLine(stdout, line);
 }
 
+QString problemLine(const QString &problem)
+{
+    return u"%1: %2"_s.arg(QCoreApplication::applicationName(), printable(problem));
+}
+
 void printProblem(const QString &problem)
 {
-    writeLine(stderr, u"%1: %2"_s.arg(QCoreApplication::applicationName(), printable(problem)));
+    writeLine(stderr, problemLine(problem));
 }
 
 } // namespace muster::cli

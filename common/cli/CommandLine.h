@@ -42,7 +42,10 @@ QString withoutLogins(QString text);
 /// Writes one line to standard output and flushes it. Pass users' text through printable() first.
 void printLine(const QString &line);
 
-/// Writes `program: problem` to standard error.
+/// `program: problem`, safe for a terminal.
+QString problemLine(const QString &problem);
+
+/// Writes that line to standard error.
 void printProblem(const QString &problem);
 
 } // namespace muster::cli

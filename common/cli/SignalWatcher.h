@@ -2,6 +2,8 @@
 
 #include <QObject>
 
+#include <chrono>
+
 namespace muster::cli {
 
 /// Brings SIGINT and SIGTERM into the event loop. At most one may exist. Does nothing outside Unix.
@@ -15,6 +17,10 @@ public:
 
     /// From now on SIGHUP asks for a reload instead of ending the process.
     void watchHangUp();
+
+    /// If this object still exists so long after SIGINT or SIGTERM, the process dies of that signal,
+    /// whatever has blocked it.
+    void setStopDeadline(std::chrono::seconds deadline);
 
 signals:
     void stopRequested();

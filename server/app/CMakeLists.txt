@@ -4,6 +4,7 @@ muster_library(muster_server_app
         BrokerUrl.cpp
         ConfigFile.cpp
         Exposure.cpp
+        LineWriter.cpp
         Log.cpp
         Options.cpp
         Program.cpp

@@ -7,11 +7,15 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
+bool isOffLoopback(const QString &host)
+{
+    return host != u"localhost" && !QHostAddress(host).isLoopback();
+}
+
 bool isPlainOffLoopback(const QString &url)
 {
     const Result<Endpoint> listener = Endpoint::parse(url);
-    return listener && !listener->isEncrypted() && listener->host != u"localhost"
-           && !QHostAddress(listener->host).isLoopback();
+    return listener && !listener->isEncrypted() && isOffLoopback(listener->host);
 }
 
 } // namespace
@@ -24,6 +28,14 @@ QString exposureWarning(const QStringList &urls, const ServerSettings &settings)
         return {};
     return u"listening off loopback without TLS or tickets, on %1: anyone who reaches it can join, and its "
            "traffic can be read on the way"_s.arg(exposed.join(u" and "));
+}
+
+QString metricsExposureWarning(const QString &host)
+{
+    if (!isOffLoopback(host))
+        return {};
+    return u"serving metrics off loopback, on %1: they have no login, so anyone who reaches the port can "
+           "read them"_s.arg(host);
 }
 
 } // namespace muster

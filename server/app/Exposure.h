@@ -7,4 +7,7 @@ namespace muster {
 /// One sentence on the listeners that other machines can reach with neither TLS nor a ticket; or nothing.
 QString exposureWarning(const QStringList &urls, const ServerSettings &settings);
 
+/// One sentence if other machines can reach metrics served on `host`; or nothing.
+QString metricsExposureWarning(const QString &host);
+
 } // namespace muster

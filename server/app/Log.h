@@ -16,6 +16,10 @@ public:
     /// Waits a second at most for the last lines to be taken.
     ~Log();
 
+    /// As their namesakes in `cli`, but without waiting for the reader.
+    static void printLine(const QString &line);
+    static void printProblem(const QString &problem);
+
     Q_DISABLE_COPY_MOVE(Log)
 };
 

@@ -40,10 +40,23 @@ std::optional<Failure> storeOptions(const QCommandLineParser &commandLine, const
     return std::nullopt;
 }
 
+bool givesAddress(const QCommandLineParser &commandLine)
+{
+    return commandLine.isSet(u"host"_s) || commandLine.isSet(u"port"_s);
+}
+
+/// Whether a host or port stands beside `listen` in one place. Between places, options simply win.
+bool ignoresAddress(const QCommandLineParser &commandLine, const Options &options)
+{
+    if (commandLine.isSet(u"listen"_s))
+        return givesAddress(commandLine);
+    return !options.listen.isEmpty() && options.address.url() != Endpoint().url();
+}
+
 /// An option also wins over the keys that say the same thing another way.
 void forgetRivals(const QCommandLineParser &commandLine, Options &fromFile)
 {
-    if (commandLine.isSet(u"host"_s) || commandLine.isSet(u"port"_s))
+    if (givesAddress(commandLine))
         fromFile.listen.clear();
     if (commandLine.isSet(u"ticket-secret-file"_s))
         fromFile.ticketKeyFile.clear();
@@ -81,6 +94,7 @@ std::optional<Failure> interpret(const QCommandLineParser &commandLine, const QL
     forgetRivals(commandLine, options);
     if (std::optional<Failure> failure = storeOptions(commandLine, settings))
         return failure;
+    options.ignoresAddress = ignoresAddress(commandLine, options);
     options.server.listen = options.listen.isEmpty() ? QList{options.address} : options.listen;
     options.admin.certificateFile = options.server.transport.certificateFile;
     options.admin.keyFile = options.server.transport.keyFile;

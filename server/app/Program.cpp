@@ -18,9 +18,9 @@ void printAddresses(Service &service)
 {
     const auto print = [operatorLines = service.operatorLines()](const QStringList &urls) mutable {
         for (const QString &url : urls)
-            cli::printLine(QStringLiteral("listening on ") + url);
+            Log::printLine(QStringLiteral("listening on ") + url);
         for (const QString &line : std::exchange(operatorLines, {}))
-            cli::printLine(line);
+            Log::printLine(line);
     };
     QObject::connect(&service.server(), &ServerThread::listening, &service, print);
 }
@@ -51,10 +51,11 @@ int runProgram(const Program &program, int argc, char **argv)
 
     cli::SignalWatcher signalWatcher;
     signalWatcher.watchHangUp();
+    signalWatcher.setStopDeadline(10s);
     cli::raiseDescriptorLimit();
     const Result<std::unique_ptr<Service>> opened = Service::open(options);
     if (!opened) {
-        cli::printProblem(opened.problem());
+        Log::printProblem(opened.problem());
         return cli::ExitFailure;
     }
     Service &service = **opened;
@@ -64,7 +65,7 @@ int runProgram(const Program &program, int argc, char **argv)
 
     const Result<QStringList> started = service.server().start();
     if (!started)
-        cli::printProblem(started.problem());
+        Log::printProblem(started.problem());
     // With a window, a server that could not start stays to show why, and can be started from there.
     if (hasWindow)
         return program.runWindow(service.server());

@@ -33,6 +33,8 @@ Result<std::unique_ptr<Service>> Service::open(Options options)
         return Failure{checkTicket.problem()};
     options.server.checkTicket = *checkTicket;
     claimDescriptors(options);
+    if (options.ignoresAddress)
+        qCWarning(lcServer, "host and port are ignored beside listen: write them in its URL");
 
     std::unique_ptr<Service> service(new Service(options));
     if (const std::optional<Failure> failure = service->openOperatorPorts(options))
@@ -41,8 +43,8 @@ Result<std::unique_ptr<Service>> Service::open(Options options)
 }
 
 Service::Service(const Options &options)
-    : m_server(options.server), m_admin(m_server, options.admin),
-      m_metrics([this] { return m_server.status(); })
+    : m_server(options.server), m_admin(std::in_place, m_server, options.admin),
+      m_metrics(std::in_place, [this] { return m_server.status(); })
 {
     const auto warn = [settings = options.server](const QStringList &urls) {
         if (const QString warning = exposureWarning(urls, settings); !warning.isEmpty())
@@ -51,15 +53,21 @@ Service::Service(const Options &options)
     connect(&m_server, &ServerThread::listening, this, warn, Qt::SingleShotConnection);
 }
 
-// Players get their Goodbye first, because the metrics port takes a second or two to close.
 Service::~Service()
 {
-    m_server.stop();
+    close();
+}
+
+void Service::close()
+{
+    m_metrics.reset();
+    m_admin.reset();
+    m_server.finish();
 }
 
 std::optional<Failure> Service::openOperatorPorts(const Options &options)
 {
-    const Result<QString> adminUrl = m_admin.start();
+    const Result<QString> adminUrl = m_admin->start();
     if (!adminUrl)
         return Failure{adminUrl.problem()};
     if (!adminUrl->isEmpty())
@@ -67,16 +75,18 @@ std::optional<Failure> Service::openOperatorPorts(const Options &options)
 
     if (!options.metricsPort)
         return std::nullopt;
-    const Result<QString> metricsUrl = m_metrics.open({options.metricsHost, *options.metricsPort});
+    const Result<QString> metricsUrl = m_metrics->open({options.metricsHost, *options.metricsPort});
     if (!metricsUrl)
         return Failure{metricsUrl.problem()};
     m_operatorLines.append(u"metrics on "_s + *metricsUrl);
+    if (const QString warning = metricsExposureWarning(options.metricsHost); !warning.isEmpty())
+        qCWarning(lcServer).noquote() << warning;
     return std::nullopt;
 }
 
 void Service::reload()
 {
-    const QList<Failure> failures = m_server.reload() + m_admin.reload();
+    const QList<Failure> failures = m_server.reload() + m_admin->reload();
     for (const Failure &failure : failures)
         qCWarning(lcServer).noquote() << "not reloaded, so it stays as it was:" << failure.text;
     if (failures.isEmpty())

@@ -21,6 +21,10 @@ public:
     /// Reads again the files that may change while it runs. One that fails is logged, and stays as it was.
     void reload();
 
+    /// Closes every port and says Goodbye to everyone. All that is left for the destructor is to wait for
+    /// ServerThread::finished().
+    void close();
+
     ServerThread &server() { return m_server; }
 
     /// `admin on URL` and `metrics on URL`, for those that are open.
@@ -31,8 +35,8 @@ private:
     std::optional<Failure> openOperatorPorts(const Options &options);
 
     ServerThread m_server;
-    AdminServer m_admin;
-    metrics::MetricsEndpoint m_metrics;
+    std::optional<AdminServer> m_admin;
+    std::optional<metrics::MetricsEndpoint> m_metrics;
     QStringList m_operatorLines;
 };
 

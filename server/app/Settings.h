@@ -17,6 +17,7 @@ struct Options {
     QString metricsHost = Endpoint().host;
     std::optional<quint16> metricsPort;
     bool headless = false;
+    bool ignoresAddress = false; ///< A host or port was given beside `listen`.
 };
 
 /// One setting, declared once: its option and key, its validation, where it goes, and its help.

@@ -4,7 +4,8 @@
 
 namespace muster {
 
-ServerThread::ServerThread(const ServerSettings &settings) : m_commander(*this, settings.bansFile)
+ServerThread::ServerThread(const ServerSettings &settings)
+    : m_commander(*this, settings.bansFile), m_isNode(!settings.cluster.brokers.isEmpty())
 {
     m_thread.setObjectName("muster-core");
     m_threadContext.moveToThread(&m_thread);
@@ -16,15 +17,27 @@ ServerThread::ServerThread(const ServerSettings &settings) : m_commander(*this, 
     connect(&m_host->clusterDriver(), &ClusterDriver::bansHeard, this,
             [this](const BanChanges &changes) { m_commander.keepBans(changes); });
     connect(&m_thread, &QThread::finished, m_host, &QObject::deleteLater);
+    connect(&m_thread, &QThread::finished, this, &ServerThread::finished);
 }
 
 ServerThread::~ServerThread()
 {
+    finish();
+    m_thread.wait();
+}
+
+void ServerThread::finish()
+{
+    if (std::exchange(m_isFinishing, true))
+        return;
+    stop();
+    // This job comes after the turn that writes the Goodbyes, and causes one more.
     runAndWait([this] {
         connect(&m_host->driver(), &CoreDriver::emptied, &m_thread, &QThread::quit, Qt::DirectConnection);
         m_host->stop();
     });
-    m_thread.wait();
+    if (m_isNode)
+        m_thread.wait();
 }
 
 Result<QStringList> ServerThread::start(std::optional<quint16> port)

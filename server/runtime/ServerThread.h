@@ -27,6 +27,10 @@ public:
     /// Closes the listeners and says Goodbye to everyone.
     void stop();
 
+    /// Stops for good: nothing else may be called afterwards. It does not wait for the Goodbyes to be read,
+    /// except on a cluster's node, whose number is free only when it has gone.
+    void finish();
+
     /// Reads the certificate and the ban file again, and returns what failed and so stays as it was.
     QList<Failure> reload();
 
@@ -49,6 +53,9 @@ signals:
     /// The server cannot go on, and the owner should destroy it.
     void failed(const QString &problem);
 
+    /// After finish(), when the last connection has closed: destroying the server no longer waits.
+    void finished();
+
 private:
     void runAndWait(const std::function<void()> &job);
 
@@ -56,6 +63,8 @@ private:
     QObject m_threadContext; ///< Lives on m_thread.
     Host *m_host = nullptr;  ///< Made, used and deleted there.
     Commander m_commander;
+    bool m_isNode;
+    bool m_isFinishing = false;
 };
 
 } // namespace muster

@@ -45,7 +45,7 @@ bool Server::start(const QStringList &options)
     m_error.clear();
     // Queued, because stopping destroys the sender. By then this run may already be over.
     const auto finish = [this, run = QPointer(m_service.get())](const QString &problem = {}) {
-        if (run) {
+        if (run && run == m_service.get()) {
             m_error = problem;
             stop();
         }
@@ -61,7 +61,11 @@ void Server::stop()
 {
     if (!isRunning())
         return;
-    m_service.reset();
+    // Connections linger until their Goodbye is read, which a Client on this thread can only do later.
+    Service *stopping = m_service.release();
+    stopping->setParent(this);
+    connect(&stopping->server(), &ServerThread::finished, stopping, &QObject::deleteLater);
+    stopping->close();
     m_urls.clear();
     emit runningChanged(false);
 }

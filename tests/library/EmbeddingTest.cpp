@@ -5,6 +5,7 @@
 #include <muster/Server.h>
 
 #include <QSignalSpy>
+#include <QTcpSocket>
 #include <QTest>
 
 using namespace muster;
@@ -45,6 +46,35 @@ private slots:
         QTRY_COMPARE(ended.size(), 1);
         QCOMPARE(ended.first().first().value<Disconnection>().reason, CloseReason::Shutdown);
         QVERIFY(server.start(AnyPort));
+    }
+
+    void stopDoesNotWaitForAClientOnItsThread()
+    {
+        Server server;
+        QVERIFY(server.start(AnyPort));
+        const quint16 port = server.port();
+        Client client;
+        const QSignalSpy ended(&client, &Client::sessionEnded);
+        client.setAutoReconnect(false);
+        client.connectToServer(server.localUrl());
+        QTRY_VERIFY(client.sessionId() != 0);
+        QTcpSocket slow;
+        slow.connectToHost(QHostAddress::LocalHost, port);
+        QVERIFY(slow.waitForReadyRead());
+
+        // Had stop() outwaited the connections, the first of these would be answered with a reset.
+        server.stop();
+        for (int write = 0; write < 3; ++write) {
+            slow.write("x");
+            QVERIFY(slow.flush());
+        }
+
+        QVERIFY2(server.start(AnyPort + QStringList{"--port", QString::number(port)}),
+                 qPrintable(server.errorString()));
+        QTRY_COMPARE(ended.size(), 1);
+        QCOMPARE(ended.first().first().value<Disconnection>().reason, CloseReason::Shutdown);
+        QTRY_VERIFY(server.children().isEmpty());
+        QVERIFY(server.isRunning());
     }
 
     void aFailureToStartNamesItsCause()

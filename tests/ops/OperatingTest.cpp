@@ -6,7 +6,9 @@
 #include "Options.h"
 #include "Peer.h"
 #include "Refusal.h"
+#include "Scrape.h"
 
+#include <QFileInfo>
 #include <QNetworkProxy>
 #include <QRegularExpression>
 #include <QSslSocket>
@@ -14,6 +16,8 @@
 #include <array>
 #include <csignal>
 #include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace muster;
@@ -62,6 +66,48 @@ QSslCertificate certificateAt(quint16 port)
     return socket.peerCertificate();
 }
 
+/// A server whose standard output and error are `pipe`, so that it cannot say where it listens.
+struct GaggedServer : QProcess {
+    GaggedServer(const FullPipe &pipe, const QStringList &options)
+    {
+        setChildProcessModifier([&pipe] {
+            ::dup2(pipe.ends[1], 1);
+            ::dup2(pipe.ends[1], 2);
+        });
+        start(programPath("muster-server"), QStringList{"--headless"} + options);
+    }
+};
+
+#ifdef Q_OS_LINUX
+/// While this exists, a running process can open nothing more.
+class DescriptorShortage
+{
+public:
+    explicit DescriptorShortage(const QProcess &process) : m_process(pid_t(process.processId()))
+    {
+        ::prlimit(m_process, RLIMIT_NOFILE, nullptr, &m_usual);
+        rlimit few{0, m_usual.rlim_max};
+        while (QFileInfo(QString("/proc/%1/fd/%2").arg(m_process).arg(few.rlim_cur)).isSymLink())
+            ++few.rlim_cur;
+        ::prlimit(m_process, RLIMIT_NOFILE, &few, nullptr);
+    }
+    ~DescriptorShortage() { ::prlimit(m_process, RLIMIT_NOFILE, &m_usual, nullptr); }
+
+private:
+    pid_t m_process;
+    rlimit m_usual{};
+};
+
+Duration cpuTimeOf(const QProcess &process)
+{
+    clockid_t clock{};
+    timespec used{};
+    if (::clock_getcpuclockid(pid_t(process.processId()), &clock) != 0 || ::clock_gettime(clock, &used) != 0)
+        qFatal("No CPU clock");
+    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+#endif
+
 } // namespace
 
 class OperatingTest : public QObject
@@ -91,6 +137,105 @@ private slots:
         QVERIFY(server.waitForFinished());
         QCOMPARE(server.exitStatus(), QProcess::NormalExit);
         QCOMPARE(server.exitCode(), 0);
+    }
+
+    void aFullPipeHoldsUpNeitherStartNorStop()
+    {
+        const FullPipe pipe;
+        const QString port = QString::number(ServerProcess().port());
+        GaggedServer server(pipe, {"--port", port});
+        QTRY_COMPARE(ctl({"--port", port, "--timeout", "1s", "status"}).exitCode, 0);
+
+        GaggedServer rival(pipe, {"--port", port});
+        QTRY_COMPARE(rival.state(), QProcess::NotRunning);
+        QCOMPARE(rival.exitCode(), 1);
+
+        server.terminate();
+        QVERIFY(server.waitForFinished());
+        QCOMPARE(server.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(server.exitCode(), 0);
+    }
+
+    void aFileThatNeverEndsCannotHoldUpAStop()
+    {
+        const QByteArray path = QFile::encodeName(m_folder.filePath("fifo"));
+        QCOMPARE(::mkfifo(path, 0600), 0);
+        QProcess server;
+        server.start(programPath("muster-server"), {"--headless", "--port", "0", "--admin-listen",
+                                                    "tcp://127.0.0.1:0", "--admin-token-file", path});
+        int writer = -1; // Opens once the server is reading.
+        QTRY_VERIFY(writer >= 0 || (writer = ::open(path, O_WRONLY | O_NONBLOCK)) >= 0);
+        server.terminate();
+        QVERIFY(server.waitForFinished());
+        QCOMPARE(server.exitStatus(), QProcess::CrashExit);
+        ::close(writer);
+    }
+
+#ifdef Q_OS_LINUX
+    void everyListenerOutlastsAShortageOfDescriptors_data()
+    {
+        QTest::addColumn<QStringList>("options");
+        QTest::newRow("tuned") << QStringList();
+        QTest::newRow("portable") << QStringList("--portable");
+    }
+    void everyListenerOutlastsAShortageOfDescriptors()
+    {
+#if !defined(MUSTER_HAS_WEBSOCKETS) || !defined(MUSTER_HAS_METRICS)
+        QSKIP("This build is without WebSockets or metrics");
+#endif
+        if (!Certificates::areAvailable())
+            QSKIP("TLS or the openssl program is missing");
+        QFETCH(QStringList, options);
+        const Certificates::Pair pair = Certificates::shared().server();
+        const QString token = m_folder.save("token", "0123456789abcdef");
+        for (const char *scheme : {"tcp", "tls", "ws", "wss"})
+            options << "--listen" << QString("%1://127.0.0.1:0").arg(scheme);
+        options << "--tls-cert" << pair.certificateFile << "--tls-key" << pair.keyFile << "--metrics-port"
+                << "0"
+                << "--admin-listen"
+                << "tcp://127.0.0.1:0"
+                << "--admin-token-file" << token;
+        ServerProcess server(options);
+        const QStringList players{server.url(), server.nextUrl("listening"), server.nextUrl("listening"),
+                                  server.nextUrl("listening")};
+        const QString admin = server.nextUrl("admin");
+        const QString metrics = server.nextUrl("metrics");
+        {
+            const DescriptorShortage shortage(server);
+            std::vector<std::unique_ptr<Peer>> waiting;
+            for (const QString &url : players + QStringList{admin, metrics})
+                waiting.push_back(std::make_unique<Peer>(quint16(QUrl(url).port())));
+            QTRY_COMPARE(server.log().count("Cannot accept"), 6);
+            const Duration usedBefore = cpuTimeOf(server);
+            const Instant startedAt = Clock::now();
+            QCOMPARE(ctl(server, {"status"}).exitCode, 1);
+            QTRY_VERIFY(server.log().contains("the local admin socket is closed"));
+            QVERIFY2(cpuTimeOf(server) - usedBefore < 50ms + (Clock::now() - startedAt) / 10, "It spins");
+            QCOMPARE(server.log().count("Cannot accept"), 6);
+        }
+        for (const QString &url : players)
+            QCOMPARE(Peer(*Endpoint::parse(url)).hello().version, 2);
+        QTRY_COMPARE(ctl(server, {"status"}).exitCode, 0);
+        QCOMPARE(ctl({"--url", admin, "--token-file", token, "status"}).exitCode, 0);
+        QCOMPARE(samplesAt(metrics).value("muster_listeners"), 4);
+    }
+#endif
+
+    void aPortBesideListenIsWarnedOf()
+    {
+        ServerProcess server({"--port", "0", "--listen", "tcp://127.0.0.1:0"});
+        QVERIFY(server.port() != 0);
+        QTRY_VERIFY(server.log().contains("host and port are ignored beside listen"));
+
+        const auto warns = [](const QStringList &options) { return parseOptions(options)->ignoresAddress; };
+        QVERIFY(warns({"--host", "127.0.0.1", "--listen", "tcp://127.0.0.1:0"}));
+        QVERIFY(!warns({"--listen", "tcp://127.0.0.1:0"}) && !warns({"--port", "0"}));
+#ifdef MUSTER_HAS_CONFIG
+        const QString both = m_folder.save("both.toml", "port = 0\nlisten = 'tcp://127.0.0.1:0'");
+        QVERIFY(warns({"--config", both}));
+        QVERIFY(!warns({"--config", both, "--port", "0"}));
+        QVERIFY(!warns({"--config", both, "--listen", "tcp://127.0.0.1:0"}));
+#endif
     }
 
     void everyLineIsWrittenOrCounted()
@@ -203,6 +348,47 @@ private slots:
         QVERIFY(exposureWarning(all, settings).contains("on tcp://0.0.0.0:5 and ws://[::]:6: "));
         settings.checkTicket = [](const QString &) { return Failure(); };
         QCOMPARE(exposureWarning(all, settings), "");
+
+        QCOMPARE(metricsExposureWarning("::1"), "");
+        QVERIFY(metricsExposureWarning("0.0.0.0").contains("no login"));
+    }
+
+#ifdef Q_OS_LINUX
+    void theExampleSaysThatThereIsNoDisplay()
+    {
+        if (!QFile::exists(programPath("four-client")))
+            QSKIP("The example's window is not built");
+        QProcess game;
+        game.start("env", {"-i", programPath("four-client")});
+        QVERIFY(game.waitForFinished());
+        QCOMPARE(game.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(game.exitCode(), 1);
+        QVERIFY(game.readAllStandardError().endsWith("There is no display to open a window on.\n"));
+    }
+#endif
+
+    void installPackagesRemovesNothing()
+    {
+        const auto fake = [this](const QString &program, const QByteArray &script) {
+            QFile::setPermissions(m_folder.save(program, "#!/bin/sh\n" + script),
+                                  QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        };
+        fake("sudo", R"(exec "$@")");
+        fake("apt-get", R"(case "$*" in *--no-remove*) exit 100;; *install*) echo REMOVED;; esac)");
+        QProcess script;
+        script.setProcessChannelMode(QProcess::MergedChannels);
+        const auto installBeside = [&](const QByteArray &installed) {
+            fake("dpkg-query", "echo 'install ok installed," + installed + "'");
+            script.start("env", {"PATH=" + m_folder.path() + ':' + qEnvironmentVariable("PATH"),
+                                 QFINDTESTDATA("../../scripts/install-packages"), "node"});
+            script.waitForFinished();
+            return script.readAll();
+        };
+        const QByteArray refusal = installBeside("nodejs,");
+        QVERIFY2(refusal.contains("apt did not install: npm\nNothing was removed"), refusal);
+        QCOMPARE(script.exitCode(), 1);
+        QCOMPARE(installBeside("nodejs,nodejs-doc, npm (= 10)"), "");
+        QCOMPARE(script.exitCode(), 0);
     }
 
     void descriptorsAreKeptForEveryPort()

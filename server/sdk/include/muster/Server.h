@@ -29,15 +29,16 @@ public:
     explicit Server(QObject *parent = nullptr);
     explicit Server(RoomModes modes, QObject *parent = nullptr);
 
-    /// Stops, without signals.
+    /// Stops, without signals, and waits up to a second for the Goodbyes to be read. A Client on this thread
+    /// cannot read meanwhile, so destroy it first.
     ~Server() override;
 
     /// Takes muster-server's options, such as `{"--port", "0"}` or `{"--config", "game.toml"}`; without any
     /// it listens at 127.0.0.1:7777. Returns false, changing nothing, if it is running or cannot start.
     Q_INVOKABLE bool start(const QStringList &options = {});
 
-    /// Says Goodbye to everyone, and waits up to a second for that to be read. A Client on this thread cannot
-    /// read meanwhile, so disconnect it first.
+    /// Closes the ports, ends every room's logic and says Goodbye to everyone. Only a cluster's node waits,
+    /// for up to a second, for that to be read.
     Q_INVOKABLE void stop();
 
     /// A sentence for people: why start() last failed, or why the server stopped by itself.
