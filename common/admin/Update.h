@@ -25,7 +25,7 @@ struct SessionRow {
     qint64 roundTripUs = -1; ///< -1 until measured. Plain sessions cannot be pinged.
     qint64 bytesIn = 0;
     qint64 bytesOut = 0;
-    qint64 bytesWaiting = 0; ///< In its reader: a packet that has partly arrived.
+    qint64 bytesWaiting = 0; ///< In its reader: a packet that has partly arrived, and those that wait.
     qint64 backlog = 0;      ///< Bytes it has not yet taken or acknowledged.
     static void fields(auto &self, auto &visit)
     {

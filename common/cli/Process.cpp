@@ -12,6 +12,10 @@
 #include <unistd.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace muster::cli {
 
 bool hasDisplay()
@@ -65,6 +69,14 @@ void tolerateClosedStreams()
         if (::fcntl(stream, F_GETFD) == -1)
             ::open("/dev/null", O_RDWR);
     }
+#endif
+}
+
+void mapLargeAllocations([[maybe_unused]] qsizetype bytes)
+{
+#ifdef __GLIBC__
+    ::mallopt(M_MMAP_THRESHOLD, int(bytes));
+    ::mallopt(M_TRIM_THRESHOLD, 16 << 20); // It no longer adapts either, and would stay at 128 KiB.
 #endif
 }
 

@@ -21,4 +21,8 @@ void tolerateFileSizeLimit();
 /// before anything is opened.
 void tolerateClosedStreams();
 
+/// Has each allocation of `bytes` or more go back to the system when it is freed. glibc would otherwise
+/// return hundreds of megabytes in one call, which stalls the thread that happens to free the last of them.
+void mapLargeAllocations(qsizetype bytes);
+
 } // namespace muster::cli

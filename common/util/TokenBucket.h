@@ -23,9 +23,12 @@ class TokenBucket
 {
 public:
     /// Spends `amount` even if it is not there, and says whether it was.
-    bool spend(const Rate &rate, double amount, Instant now)
+    bool spend(const Rate &rate, double amount, Instant now) { return spend(rate, amount, now, now); }
+
+    /// For what may have happened as early as `since`, and has only now been seen.
+    bool spend(const Rate &rate, double amount, Instant since, Instant now)
     {
-        m_fullAt = std::max(m_fullAt, now) + rate.timeFor(amount);
+        m_fullAt = std::max(m_fullAt, since) + rate.timeFor(amount);
         return m_fullAt <= now + rate.burst;
     }
 

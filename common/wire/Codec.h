@@ -204,6 +204,15 @@ std::optional<Packet> decode(QByteArrayView body)
     return reader.failed() ? std::nullopt : std::optional(std::move(packet));
 }
 
+/// Whether an alternative of the variant `Packets` has this type.
+template <typename Packets>
+constexpr bool hasType(PacketType type)
+{
+    return [type]<typename... Packet>(const std::variant<Packet...> *) {
+        return ((type == Packet::type) || ...);
+    }(static_cast<const Packets *>(nullptr));
+}
+
 enum class Dispatch { Handled, UnknownType, Malformed };
 
 /// Decodes `frame` as whichever alternative of the variant `Packets` has its type, and calls `handle` with

@@ -8,8 +8,9 @@ void PacketReader::feed(QByteArrayView bytes)
 {
     if (m_invalid)
         return;
-    keepUnread();
-    m_unread = m_held.isEmpty() ? bytes : QByteArrayView(m_held.append(bytes));
+    keep();
+    const qsizetype unread = m_unread.size() + bytes.size();
+    m_unread = m_held.isEmpty() ? bytes : QByteArrayView(m_held.append(bytes)).last(unread);
 }
 
 PacketReader::Result PacketReader::next(Frame &frame)
@@ -29,7 +30,7 @@ PacketReader::Result PacketReader::next(Frame &frame)
             return Result::PacketReady;
         }
     }
-    keepUnread();
+    keep();
     return Result::NeedMoreData;
 }
 
@@ -39,10 +40,10 @@ void PacketReader::discard()
     m_held.clear();
 }
 
-// Copies only after a packet was cut or bytes were borrowed, so a trickle is not copied again and again.
-void PacketReader::keepUnread()
+// Held bytes move only once most of them are taken, so that none is copied again and again.
+void PacketReader::keep()
 {
-    if (m_unread.size() == m_held.size())
+    if (!m_held.isEmpty() && 2 * m_unread.size() > m_held.size())
         return;
     m_held = m_unread.isEmpty() ? QByteArray() : m_unread.toByteArray();
     m_unread = m_held;

@@ -7,36 +7,54 @@
 namespace muster::wire {
 
 /// The counted packets one side has produced and the other has not acknowledged, back to back as on the
-/// wire, so that the log is also the write buffer. The server and the SDK each keep one for a session.
+/// wire, so that the log is also the write buffer. It is kept in blocks of whole packets, so that growing
+/// never copies more than one.
 ///
 ///     acknowledged (dropped) | in flight | unsent
+///
+/// Offsets count from the first byte ever appended. Views last until the log is next appended to,
+/// acknowledged or rewound.
 class ReplayLog
 {
 public:
+    /// Blocks that are no longer needed, for an owner that cannot afford to free many at once.
+    using Scrap = std::vector<std::vector<char>>;
+    static constexpr qsizetype BlockSize = 256 * 1024;
+
     /// Takes one whole encoded packet.
     void append(QByteArrayView packet)
     {
-        m_bytes.insert(m_bytes.end(), packet.begin(), packet.end());
+        if (m_open.bytes.size() + packet.size() > qMax(FirstBlockSize, m_open.bytes.capacity()))
+            startBlock();
+        m_open.bytes.insert(m_open.bytes.end(), packet.begin(), packet.end());
         ++m_end.count;
         m_end.offset += packet.size();
     }
 
-    /// Views stay valid until the log is next appended to, acknowledged or rewound.
-    QByteArrayView unsent() const { return between(m_sent, m_end); }
-    QByteArrayView nextUnsent() const { return between(m_sent, hasUnsent() ? after(m_sent) : m_sent); }
+    /// As much from `offset` on as lies together in memory. Empty at the end.
+    QByteArrayView runFrom(qint64 offset) const;
+    qint64 sentOffset() const { return m_sent.offset; }
+    qint64 endOffset() const { return m_end.offset; }
+
     bool hasUnsent() const { return m_sent.count < m_end.count; }
-    void markAllSent() { markSentUpTo(m_end); }
+    QByteArrayView nextUnsent() const { return hasUnsent() ? packetAt(m_sent) : QByteArrayView(); }
     void markNextSent() { markSentUpTo(after(m_sent)); }
+
+    /// Marks each packet that begins in the next `bytes` as sent, and returns what the last has beyond them.
+    QByteArrayView markSent(qint64 bytes);
 
     /// Drops the first `count` packets of the session. False, changing nothing, if more than were ever sent.
     /// A count below an earlier one is ignored.
-    [[nodiscard]] bool acknowledge(quint64 count);
+    [[nodiscard]] bool acknowledge(quint64 count, Scrap *scrap = nullptr);
+
+    /// Leaves an empty log.
+    void scrapAll(Scrap &scrap);
 
     /// Whether the log can continue for a peer that holds exactly `count` packets.
     bool canResumeFrom(quint64 count) const { return count >= m_acknowledged.count && count <= m_everSent; }
 
     /// Makes all packets after the first `count` unsent again. Needs canResumeFrom(count).
-    void resumeFrom(quint64 count);
+    void resumeFrom(quint64 count, Scrap *scrap = nullptr);
 
     quint64 appendedCount() const { return m_end.count; }
     quint64 acknowledgedCount() const { return m_acknowledged.count; }
@@ -45,29 +63,39 @@ public:
     qsizetype unacknowledgedBytes() const { return m_end.offset - m_acknowledged.offset; }
 
 private:
+    static constexpr std::size_t FirstBlockSize = 64 * 1024; ///< Up to this, a block grows as needed.
+
     /// A boundary between packets.
     struct Position {
         quint64 count = 0;
-        qsizetype offset = 0; ///< Into m_bytes.
+        qint64 offset = 0;
     };
 
+    struct Block {
+        qint64 end() const { return start + std::ssize(bytes); }
+
+        std::vector<char> bytes;
+        qint64 start = 0;
+        quint64 endCount = 0; ///< Once it is full.
+    };
+
+    void startBlock();
+    QByteArrayView packetAt(Position position) const;
     Position after(Position position) const;
-    QByteArrayView between(Position from, Position to) const
-    {
-        return {m_bytes.data() + from.offset, to.offset - from.offset};
-    }
     void markSentUpTo(Position position)
     {
         m_sent = position;
         m_everSent = qMax(m_everSent, position.count);
     }
-    void dropUpTo(quint64 count);
+    void dropUpTo(quint64 count, Scrap *scrap);
+    void trimOpenBlock();
 
-    std::vector<char> m_bytes;
+    Block m_open;
+    Position m_end;
     Position m_acknowledged;
     Position m_sent;
-    Position m_end;
     quint64 m_everSent = 0;
+    std::vector<Block> m_full; ///< Those before m_open, oldest first.
 };
 
 } // namespace muster::wire

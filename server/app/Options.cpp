@@ -5,6 +5,7 @@
 #include "MetricsEndpoint.h"
 #include "SampleConfig.h"
 #include "cli/CommandLine.h"
+#include "cli/Save.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -113,7 +114,7 @@ Options readOptions(const QString &program, int &argc, char **argv)
     commandLine.parseOrExit(argc, argv);
     if (commandLine.isSet(u"print-config"_s)) {
         cli::printLine(sampleConfig(settings));
-        std::exit(EXIT_SUCCESS);
+        std::exit(cli::exitCodeAfterOutput(EXIT_SUCCESS));
     }
     if (const std::optional<Failure> failure = interpret(commandLine, settings, options))
         cli::CommandLine::exitWithUsageError(failure->text);

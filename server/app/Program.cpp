@@ -6,6 +6,7 @@
 #include "cli/CommandLine.h"
 #include "cli/Process.h"
 #include "cli/SignalWatcher.h"
+#include "wire/ReplayLog.h"
 
 #include <QCoreApplication>
 
@@ -53,6 +54,7 @@ int runProgram(const Program &program, int argc, char **argv)
     signalWatcher.watchHangUp();
     signalWatcher.setStopDeadline(10s);
     cli::raiseDescriptorLimit();
+    cli::mapLargeAllocations(wire::ReplayLog::BlockSize);
     const Result<std::unique_ptr<Service>> opened = Service::open(options);
     if (!opened) {
         Log::printProblem(opened.problem());

@@ -43,7 +43,7 @@ Cluster &Cluster::join(Core &core, Bus &bus, Setup setup, Instant now)
 }
 
 Cluster::Cluster(Core &core, const Core::Inside &inside, Bus &bus, Setup setup)
-    : m_setup(std::move(setup)),
+    : m_core(core), m_setup(std::move(setup)),
       m_peers(m_setup.node, m_setup.startedAtUs,
               qMax<qint64>(inside.state.limits.maxTotalBacklog / 4, 64 << 20), bus, inside.state.now, *this),
       m_stamps(m_setup.startedAtUs, inside.state.now), m_context{inside.state, inside.lifecycle, m_peers,
@@ -56,15 +56,13 @@ Cluster::Cluster(Core &core, const Core::Inside &inside, Bus &bus, Setup setup)
 
 void Cluster::receive(QByteArrayView datagram, Instant now)
 {
-    m_context.state.now = now;
-    catchUp();
+    m_core.advanceTo(now);
     m_peers.receive(datagram);
 }
 
 void Cluster::catchUp()
 {
     m_peers.dropSilent();
-    m_visits.endOverflowed();
 }
 
 void Cluster::endTurn()
@@ -105,12 +103,9 @@ void Cluster::unlinked(NodeId node, const QString &why)
 void Cluster::received(NodeId from, const wire::Frame &frame)
 {
     constexpr wire::PacketType FirstClusterType{0xC000};
-    const auto asRequest = [&](const auto &request) { m_visitors.handle(from, frame.type, request); };
-    if (wire::isCounted(frame.type) && frame.type < FirstClusterType) {
-        if (!offer<wire::RoomRequest>(frame, asRequest))
-            m_visits.deliver(from, frame);
-        return;
-    }
+    if (wire::isCounted(frame.type) && frame.type < FirstClusterType)
+        return wire::hasType<wire::RoomRequest>(frame.type) ? m_visitors.request(from, frame)
+                                                            : m_visits.deliver(from, frame);
     [[maybe_unused]] const bool known =
         offer<VisitorPacket>(frame, [&](const auto &packet) { m_visitors.handle(from, packet); })
         || offer<VisitPacket>(frame, [&](const auto &packet) { m_visits.handle(from, packet); })

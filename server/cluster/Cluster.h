@@ -50,6 +50,7 @@ public:
     {
         return m_visits.takeRequest(from, request, count);
     }
+    bool holdsUp(const Session &from, wire::PacketType type) override { return m_visits.holdsUp(from, type); }
     bool takeAway(SessionId id, bool away) override { return m_visits.take(id, Presence{id, away}); }
     bool takeDeparture(SessionId id, CloseReason reason) override
     {
@@ -59,6 +60,7 @@ public:
     {
         m_visitors.forward(to, packet);
     }
+    void serveWaiting(SessionId id) override { m_visitors.serveWaiting(id); }
 
     bool takeResume(ClientConnection &connection, const wire::Hello &hello) override
     {
@@ -91,6 +93,7 @@ private:
     Operator localOperator() { return {m_context.state, m_context.lifecycle}; }
     void report(const QString &text) const;
 
+    Core &m_core;
     Setup m_setup;
     Peers m_peers;
     Stamps m_stamps;

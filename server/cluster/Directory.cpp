@@ -15,7 +15,8 @@ void Directory::announce(const RoomListing &room)
 {
     const auto known = m_rooms.find(room.entry.id);
     const bool isNew = known == m_rooms.end();
-    if (!isNew && known->second.entry == room.entry)
+    if (!isNew && known->second.entry == room.entry
+        && known->second.openToQuickMatch == room.openToQuickMatch)
         return;
     index({room.entry, room.code, room.openToQuickMatch,
            isNew ? m_context.stamps.next() : known->second.createdAt});
@@ -52,8 +53,10 @@ void Directory::publish()
 
 void Directory::sendAllTo(NodeId node)
 {
-    for (const auto &[id, session] : m_context.state.sessions.all())
-        m_context.peers.send(node, describe(session));
+    for (const auto &[id, session] : m_context.state.sessions.all()) {
+        if (session.standing != Session::Standing::New)
+            m_context.peers.send(node, describe(session));
+    }
     for (const auto &[id, room] : m_context.state.rooms.all())
         m_context.peers.send(node, m_rooms.at(id));
 }

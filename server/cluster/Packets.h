@@ -150,6 +150,18 @@ struct Synced {
     static void fields(auto &self, auto &visit) { visit("session", self.session); }
 };
 
+/// The session's requests wait for their turn at the room's node, so more should not be sent; or no longer.
+struct Congested {
+    static constexpr wire::PacketType type{0xC304};
+    SessionId session{};
+    bool congested = false;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("congested", self.congested);
+    }
+};
+
 // Quick match
 
 struct WhereToCreate {
@@ -176,7 +188,7 @@ struct CreateAt {
     }
 };
 
-using VisitPacket = std::variant<Audience, Refused, Synced, CreateAt>;
+using VisitPacket = std::variant<Audience, Refused, Synced, Congested, CreateAt>;
 
 // The operator
 

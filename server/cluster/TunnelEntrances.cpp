@@ -68,6 +68,12 @@ void TunnelEntrances::handle(const ExitClosed &closed)
         m_context.lifecycle.hangUp(*found->second.connection);
 }
 
+void TunnelEntrances::handle(const TunnelReading &reading)
+{
+    if (const auto found = m_entrances.find(reading.tunnel); found != m_entrances.end())
+        found->second.connection->setReading(reading.on);
+}
+
 void TunnelEntrances::forget(NodeId node)
 {
     for (auto next = m_entrances.begin(); next != m_entrances.end();) {
@@ -91,8 +97,9 @@ void TunnelEntrances::giveCredit()
 /// The client comes back with its token, and may then reach the right node.
 void TunnelEntrances::sendBack(ClientConnection &connection, NodeId node)
 {
-    m_context.lifecycle.postponeResume(connection, CloseReason::ServerFull,
-                                       u"Node %1, which has the session, is out of reach"_s.arg(node));
+    m_context.lifecycle.refuseResume(
+        connection,
+        {CloseReason::ServerFull, u"Node %1, which has the session, is out of reach"_s.arg(node), true});
 }
 
 } // namespace muster::cluster

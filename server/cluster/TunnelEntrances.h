@@ -22,6 +22,7 @@ public:
 
     void handle(const TunnelDown &down);
     void handle(const ExitClosed &closed);
+    void handle(const TunnelReading &reading);
     void forget(NodeId node);
 
     /// Lets more come for the clients that have taken what they were sent.

@@ -31,6 +31,8 @@ public:
             m_exits.m_peers.send(nodeOf(m_tunnel), ExitClosed{m_tunnel});
     }
 
+    void setReading(bool on) override { m_exits.m_peers.send(nodeOf(m_tunnel), TunnelReading{m_tunnel, on}); }
+
     ClientConnection *connection = nullptr;
     qsizetype credit = TunnelWindow;
 

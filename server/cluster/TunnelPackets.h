@@ -71,7 +71,19 @@ struct ExitClosed {
     static void fields(auto &self, auto &visit) { visit("tunnel", self.tunnel); }
 };
 
-using EntrancePacket = std::variant<TunnelDown, ExitClosed>;
+/// Whether the client's link should be read.
+struct TunnelReading {
+    static constexpr wire::PacketType type{0xC607};
+    SessionId tunnel{};
+    bool on = true;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("tunnel", self.tunnel);
+        visit("on", self.on);
+    }
+};
+
+using EntrancePacket = std::variant<TunnelDown, ExitClosed, TunnelReading>;
 
 /// The most bytes in one TunnelUp or TunnelDown.
 inline constexpr qsizetype TunnelChunk = 60'000;

@@ -3,23 +3,6 @@
 #include "RoomCode.h"
 
 namespace muster::cluster {
-namespace {
-
-/// What a step costs beyond its packet, roughly.
-constexpr qsizetype StepBytes = 64;
-
-bool entersRoom(wire::PacketType type)
-{
-    return Visit::seeksRoom(type) || type == wire::CreateRoom::type;
-}
-
-qsizetype sizeOf(const Visit::Step &step)
-{
-    const auto *request = std::get_if<Visit::Request>(&step);
-    return StepBytes + (request ? request->packet.size() : 0);
-}
-
-} // namespace
 
 Visit::Visit(const Context &context, const Directory &directory, Matchmaker &matchmaker, Guest guest)
     : m_context(context), m_directory(directory), m_matchmaker(matchmaker), m_guest(std::move(guest))
@@ -35,41 +18,46 @@ bool Visit::seeksRoom(wire::PacketType type)
 
 void Visit::request(const wire::Frame &frame, quint64 count)
 {
-    if (m_wait == Wait::Nothing && m_node != NoNode && !entersRoom(frame.type))
-        forward(frame.bytes, count);
-    else
-        append(Request{frame.bytes.toByteArray(), count});
+    if (m_node == NoNode)
+        return take(Request{frame.bytes.toByteArray(), count});
+    if (seeksRoom(frame.type) || frame.type == wire::CreateRoom::type) {
+        // An earlier request may yet turn out to have left the room.
+        m_search.asked = {frame.bytes.toByteArray(), count};
+        return sync();
+    }
+    m_context.peers.send(m_node, From{m_guest.id, count});
+    m_context.peers.sendBytes(m_node, frame.bytes);
+    m_awaitsAnswers = true;
+    // What follows is then answered here, even if that node is lost.
+    if (frame.type == wire::LeaveRoom::type)
+        sync();
+}
+
+void Visit::awaitAnswers()
+{
+    if (m_awaitsAnswers && m_wait == Wait::Nothing)
+        sync();
 }
 
 void Visit::append(Step step)
 {
-    m_heldBytes += sizeOf(step);
-    m_held.push_back(std::move(step));
+    m_held.push_back(step);
     advance();
 }
 
 void Visit::advance()
 {
     while (m_wait == Wait::Nothing && !m_held.empty()) {
-        const Step step = std::move(m_held.front());
+        const Step step = m_held.front();
         m_held.pop_front();
-        m_heldBytes -= sizeOf(step);
         std::visit([this](const auto &each) { this->take(each); }, step);
     }
 }
 
+/// For a session that is in no other node's room.
 void Visit::take(const Request &request)
 {
     const wire::Frame frame = wire::frameAt(request.packet.data());
-    if (m_node != NoNode && !entersRoom(frame.type))
-        return forward(request.packet, request.count);
-    if (m_node != NoNode) {
-        // An earlier request may yet turn out to have left the room.
-        m_search.asked = request;
-        m_context.peers.send(m_node, Sync{m_guest.id});
-        return wait(Wait::Sync, m_node);
-    }
-
     RoomManager &rooms = m_context.state.rooms;
     wire::dispatch<wire::RoomRequest>(frame, [&]<typename Typed>(const Typed &typed) {
         if constexpr (std::is_same_v<Typed, wire::JoinRoom> || std::is_same_v<Typed, wire::QuickMatch>) {
@@ -99,10 +87,11 @@ void Visit::take(const Departure &departure)
         m_context.state.rooms.sessionEnded(departure.session, departure.reason);
 }
 
-void Visit::forward(QByteArrayView packet, quint64 count)
+void Visit::sync()
 {
-    m_context.peers.send(m_node, From{m_guest.id, count});
-    m_context.peers.sendBytes(m_node, packet);
+    m_awaitsAnswers = false;
+    m_context.peers.send(m_node, Sync{m_guest.id});
+    wait(Wait::Sync, m_node);
 }
 
 void Visit::wait(Wait reason, NodeId node)
@@ -133,10 +122,8 @@ void Visit::left()
 {
     m_room = {};
     // Requests that are still on their way there must be refused before later ones are handled here.
-    if (m_wait == Wait::Nothing) {
-        m_context.peers.send(m_node, Sync{m_guest.id});
-        wait(Wait::Sync, m_node);
-    }
+    if (m_wait == Wait::Nothing)
+        sync();
 }
 
 void Visit::handle(const Refused &refused)
@@ -170,6 +157,7 @@ void Visit::handle(const CreateAt &answer)
 
 void Visit::nodeLost()
 {
+    m_congested = false;
     if (m_wait == Wait::Entry)
         return handle(Refused{.code = ErrorCode::Unavailable});
     if (m_wait == Wait::Directions)

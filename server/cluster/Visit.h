@@ -8,21 +8,23 @@
 namespace muster::cluster {
 
 /// A local session that is in, or looking for, a room of another node. Its requests take effect in order:
-/// while it is unsure where the session is, they wait here, and so does the session's own going.
+/// while it is unsure where the session is, they are left unread, and the session's own going waits here.
 class Visit
 {
 public:
-    struct Request {
-        QByteArray packet;
-        quint64 count = 0;
-    };
-    using Step = std::variant<Request, Presence, Departure>;
+    using Step = std::variant<Presence, Departure>;
 
     Visit(const Context &context, const Directory &directory, Matchmaker &matchmaker, Guest guest);
 
     static bool seeksRoom(wire::PacketType type);
 
+    /// Only while it takesRequests().
     void request(const wire::Frame &frame, quint64 count);
+    bool takesRequests() const { return m_wait == Wait::Nothing && !m_congested; }
+
+    /// Takes no request until all that were passed on have been answered.
+    void awaitAnswers();
+
     void append(Step step);
 
     // What comes back from other nodes.
@@ -30,22 +32,27 @@ public:
     void left();
     void handle(const Refused &refused);
     void handle(const Synced &synced);
+    void handle(const Congested &news) { m_congested = news.congested; }
     void handle(const CreateAt &answer);
     void nodeLost();
 
     /// The node that it is at or waits for. Without one, the visit is over.
     NodeId node() const { return m_node; }
     RoomId room() const { return m_room; }
-    qsizetype heldBytes() const { return m_heldBytes; }
 
 private:
     enum class Wait { Nothing, Entry, Directions, Sync };
+
+    struct Request {
+        QByteArray packet;
+        quint64 count = 0;
+    };
 
     void advance();
     void take(const Request &request);
     void take(const Presence &presence);
     void take(const Departure &departure);
-    void forward(QByteArrayView packet, quint64 count);
+    void sync();
     void wait(Wait reason, NodeId node);
     void refuse(const Request &request, Refusal refusal);
 
@@ -65,7 +72,8 @@ private:
     RoomId m_room{};
     Wait m_wait = Wait::Nothing;
     std::deque<Step> m_held;
-    qsizetype m_heldBytes = 0;
+    bool m_congested = false;
+    bool m_awaitsAnswers = false; ///< A request was passed on since the last Sync.
 
     struct Search {
         Request asked;

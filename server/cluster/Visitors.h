@@ -3,11 +3,13 @@
 #include "Context.h"
 #include "Packets.h"
 
+#include <deque>
 #include <set>
 
 namespace muster::cluster {
 
-/// The sessions of other nodes in this node's rooms. The rooms take them for guests like any other.
+/// The sessions of other nodes in this node's rooms. The rooms take them for guests like any other, and their
+/// requests wait their turn like any other's.
 class Visitors
 {
 public:
@@ -15,29 +17,44 @@ public:
 
     void handle(NodeId from, const From &header) { m_origins[from].header = header; }
     void handle(NodeId from, const Knock &header) { m_origins[from].header = header; }
-    void handle(NodeId from, const Presence &presence);
-    void handle(NodeId from, const Departure &departure);
-    void handle(NodeId from, const Sync &sync);
+    void handle(NodeId /*from*/, const auto &step) { arrive(step.session, step); }
 
     /// For the client's packet after a From or a Knock.
-    void handle(NodeId from, wire::PacketType type, const wire::RoomRequest &request);
+    void request(NodeId from, const wire::Frame &frame);
 
+    // As in Neighbours.
     void forward(std::span<const SessionId> to, QByteArrayView packet);
+    void serveWaiting(SessionId id);
 
     /// That node's sessions leave their rooms.
     void forget(NodeId node);
 
 private:
+    using Header = std::variant<From, Knock>;
+
+    struct Request {
+        Header header;
+        QByteArray packet; ///< Borrowed, unless it waits.
+    };
+    using Step = std::variant<Request, Presence, Departure, Sync>;
+
     struct Origin {
-        std::variant<From, Knock> header;
+        Header header;
         QList<SessionId> audience; ///< As last sent.
         std::set<SessionId> members;
     };
 
-    Refusal admit(Origin &origin, const Knock &knock, const wire::RoomRequest &request);
+    void arrive(SessionId id, Step step);
+    bool takeIfAdmitted(SessionId id, const Step &step);
+    void take(const Request &request);
+    void take(const Presence &presence);
+    void take(const Departure &departure);
+    void take(const Sync &sync);
+    Refusal admit(const Knock &knock, const wire::RoomRequest &request);
 
     const Context &m_context;
     std::map<NodeId, Origin> m_origins;
+    std::map<SessionId, std::deque<Step>> m_waiting;
     std::vector<SessionId> m_sorted;
 };
 

@@ -2,8 +2,6 @@
 
 namespace muster::cluster {
 
-using namespace Qt::StringLiterals;
-
 bool Visits::takeRequest(const Session &from, const wire::Frame &request, quint64 count)
 {
     auto found = m_visits.find(from.id);
@@ -16,8 +14,21 @@ bool Visits::takeRequest(const Session &from, const wire::Frame &request, quint6
     visit.request(request, count);
     if (visit.node() == NoNode)
         m_visits.erase(found);
-    else if (visit.heldBytes() > m_context.state.limits.maxBacklog)
-        m_overflowed.insert(from.id);
+    return true;
+}
+
+bool Visits::holdsUp(const Session &from, wire::PacketType type)
+{
+    // The SDKs take a Pong to mean that no earlier request can still be refused.
+    const bool isBarrier = type == wire::Ping::type && !from.plain;
+    const auto found = isBarrier || wire::isCounted(type) ? m_visits.find(from.id) : m_visits.end();
+    if (found == m_visits.end())
+        return false;
+    if (isBarrier)
+        found->second.awaitAnswers();
+    if (found->second.takesRequests())
+        return false;
+    m_heldUp[from.id] = from.connection->welcomeId();
     return true;
 }
 
@@ -26,7 +37,7 @@ bool Visits::take(SessionId id, Visit::Step step)
     const auto found = m_visits.find(id);
     if (found == m_visits.end())
         return false;
-    change(id, found->second.node(), [&step](Visit &visit) { visit.append(std::move(step)); });
+    change(id, found->second.node(), [&step](Visit &visit) { visit.append(step); });
     return true;
 }
 
@@ -53,22 +64,18 @@ void Visits::forget(NodeId node)
         change(id, node, &Visit::nodeLost);
 }
 
-void Visits::endOverflowed()
-{
-    for (const SessionId id : std::exchange(m_overflowed, {})) {
-        if (Session *session = m_context.state.sessions.find(id))
-            m_context.lifecycle.end(*session, CloseReason::SlowReader,
-                                    u"Too many requests waited for another node"_s);
-    }
-}
-
 void Visits::change(SessionId id, NodeId node, const std::function<void(Visit &)> &how)
 {
     const auto found = m_visits.find(id);
     if (found == m_visits.end() || found->second.node() != node)
         return;
     how(found->second);
-    if (found->second.node() == NoNode)
+    const bool isOver = found->second.node() == NoNode;
+    if (isOver || found->second.takesRequests()) {
+        if (const auto heldUp = m_heldUp.extract(id))
+            m_context.state.scheduler.wake(heldUp.mapped());
+    }
+    if (isOver)
         m_visits.erase(found);
 }
 

@@ -18,6 +18,7 @@ public:
 
     // As in Neighbours.
     bool takeRequest(const Session &from, const wire::Frame &request, quint64 count);
+    bool holdsUp(const Session &from, wire::PacketType type);
     bool take(SessionId id, Visit::Step step);
 
     void handle(NodeId from, const Audience &audience) { m_audiences[from] = audience.sessions; }
@@ -31,9 +32,6 @@ public:
 
     void forget(NodeId node);
 
-    /// Ends the sessions that have more waiting than the backlog limit.
-    void endOverflowed();
-
     const std::unordered_map<SessionId, Visit> &all() const { return m_visits; }
 
 private:
@@ -45,7 +43,7 @@ private:
     Matchmaker &m_matchmaker;
     std::unordered_map<SessionId, Visit> m_visits;
     std::map<NodeId, QList<SessionId>> m_audiences;
-    std::set<SessionId> m_overflowed;
+    std::map<SessionId, SessionId> m_heldUp; ///< Sessions, with the connection that waits for the visit.
 };
 
 } // namespace muster::cluster

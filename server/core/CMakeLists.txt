@@ -6,13 +6,15 @@ muster_library(muster_core
         Core.cpp
         Delivery.cpp
         Door.cpp
+        Inbound.cpp
         Lifecycle.cpp
         Operator.cpp
-        Outbox.cpp
         PacketHandler.cpp
         RemoteKey.cpp
+        Scheduler.cpp
         SessionManager.cpp
         Tap.cpp
+        WriteBuffer.cpp
         lists/Lists.cpp
         lists/PlainLists.cpp
     PUBLIC muster_rooms

@@ -6,9 +6,23 @@ namespace muster {
 
 ClientConnection::ClientConnection(SessionId welcomeId, std::unique_ptr<Link> link, const RemoteKey &remote,
                                    qsizetype maxPacket, Shared &shared, Instant now)
-    : m_shared(shared), m_link(std::move(link)), m_reader(maxPacket), m_lastHeardAt(now),
-      m_welcomeId(welcomeId), m_remote(remote)
+    : m_shared(shared), m_link(std::move(link)), m_lastHeardAt(now), m_welcomeId(welcomeId), m_remote(remote),
+      inbound(maxPacket)
 {
+}
+
+void ClientConnection::setSession(Session *session)
+{
+    // Without the log, what would follow its unsent packets has no place.
+    if (!session && !m_lastLog)
+        m_buffer.dropAfter(m_session->sent.sentOffset());
+    m_session = session;
+    if (!session)
+        return;
+    const wire::ReplayLog &replay = session->sent;
+    m_shared.totals.packetsOut += qint64(replay.appendedCount() - replay.acknowledgedCount());
+    for (qint64 at = replay.sentOffset(); tap && at < replay.endOffset(); at += replay.runFrom(at).size())
+        showToTap(replay.runFrom(at));
 }
 
 void ClientConnection::enterPhase(Phase phase)
@@ -22,72 +36,72 @@ void ClientConnection::receive(QByteArrayView bytes, Instant now)
     m_lastHeardAt = now;
     m_traffic.bytesIn += bytes.size();
     m_shared.totals.bytesIn += bytes.size();
-    m_reader.feed(bytes);
+    inbound.feed(bytes);
     if (tap)
         tap->read(bytes.size());
 }
 
+void ClientConnection::setReading(bool on)
+{
+    if (std::exchange(m_isReading, on) != on)
+        m_link->setReading(on);
+}
+
 void ClientConnection::sendBytes(QByteArrayView packet)
 {
-    m_outbox.append(takeUnsent());
-    append(packet);
+    m_buffer.append(packet, logEnd());
+    sendLogged(packet);
 }
 
 void ClientConnection::sendList(const QByteArray &packets)
 {
-    m_outbox.append(takeUnsent());
-    m_outbox.share(packets);
-    for (qsizetype start = 0; start < packets.size();
-         start += wire::frameAt(packets.data() + start).bytes.size())
-        ++m_shared.totals.packetsOut;
-    if (tap)
-        tap->sent(packets);
-    scheduleWrite();
+    m_buffer.share(packets, logEnd());
+    qint64 number = 0;
+    for (qsizetype start = 0; start < packets.size(); ++number)
+        start += wire::frameAt(packets.data() + start).bytes.size();
+    count(packets, number);
+    m_shared.listQueue.push_back(m_welcomeId);
 }
 
-void ClientConnection::append(QByteArrayView packet)
+void ClientConnection::sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsent)
 {
-    m_outbox.append(packet);
-    m_ownBytes += packet.size();
-    ++m_shared.totals.packetsOut;
-    if (tap)
-        tap->sent(packet);
-    scheduleWrite();
+    const QByteArray packet = wire::encode(goodbye);
+    if (afterUnsent && logEnd() > 0) {
+        m_lastLog = std::make_unique<wire::ReplayLog>(std::exchange(m_session->sent, {}));
+        m_buffer.append(packet, m_lastLog->endOffset());
+    } else {
+        m_buffer.dropAfter(m_session ? m_session->sent.sentOffset() : 0);
+        m_buffer.append(packet, 0);
+    }
+    sendLogged(packet);
 }
 
-/// The end of the replay log, which counts as sent from here on.
-QByteArrayView ClientConnection::takeUnsent()
+void ClientConnection::showToTap(QByteArrayView packets) const
 {
-    if (!m_session)
-        return {};
-    wire::ReplayLog &log = m_session->sent;
-    const QByteArrayView unsent = log.unsent();
-    const quint64 earlier = log.packetsInFlight();
-    log.markAllSent();
-    m_shared.totals.packetsOut += qint64(log.packetsInFlight() - earlier);
-    if (tap)
-        tap->sent(unsent);
-    return unsent;
+    tap->sent(packets);
 }
 
-void ClientConnection::write()
+qsizetype ClientConnection::write(qsizetype limit)
 {
     m_writeScheduled = false;
     if (m_linkIsFull || m_finished)
-        return;
+        return 0;
 
-    const Outbox::Written written = m_outbox.writeTo(*m_link, takeUnsent());
+    wire::ReplayLog none;
+    wire::ReplayLog &source = log() ? *log() : none;
+    const WriteBuffer::Written written = m_buffer.writeTo(*m_link, source, limit);
     m_traffic.bytesOut += written.bytes;
     m_shared.totals.bytesOut += written.bytes;
     m_linkIsFull = written.linkIsFull;
-    m_ownBytes = qMin(m_ownBytes, m_outbox.size());
+    m_isBehind = !m_buffer.isEmpty() || source.hasUnsent();
 
-    if (m_outbox.size() > 0 && !m_linkIsFull && m_phase != Phase::Gone) {
+    if (m_isBehind && !m_linkIsFull && m_phase != Phase::Gone) {
         scheduleWrite();
-    } else if (m_outbox.size() == 0 && m_phase == Phase::Closing) {
+    } else if (!m_isBehind && m_phase == Phase::Closing) {
         m_finished = true;
         m_link->finish();
     }
+    return written.bytes;
 }
 
 void ClientConnection::linkDrained()

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "Heartbeat.h"
+#include "Inbound.h"
 #include "Link.h"
-#include "Outbox.h"
 #include "Session.h"
+#include "Work.h"
+#include "WriteBuffer.h"
 #include "admin/Status.h"
 #include "wire/Codec.h"
-#include "wire/PacketReader.h"
 
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -15,8 +17,8 @@ namespace muster {
 
 class Tap;
 
-/// Ties one link to one session. What is sent waits until the end of the turn and then leaves in one write:
-/// first the outbox, then the unsent end of the session's replay log, straight from there.
+/// Ties one link to one session. What is sent waits until the end of the turn and then leaves in one write,
+/// in the order in which it was sent or put in the session's replay log.
 class ClientConnection
 {
 public:
@@ -31,6 +33,7 @@ public:
     struct Shared {
         admin::Totals &totals;
         std::vector<ClientConnection *> writeQueue;
+        std::deque<SessionId> listQueue; ///< Those with a list to write, which need not leave in this turn.
     };
 
     ClientConnection(SessionId welcomeId, std::unique_ptr<Link> link, const RemoteKey &remote,
@@ -39,73 +42,103 @@ public:
     /// The id in its Welcome, which also names the connection. A resumed session has another.
     SessionId welcomeId() const { return m_welcomeId; }
     const RemoteKey &remote() const { return m_remote; }
+    const Link &link() const { return *m_link; }
     Session *session() const { return m_session; }
-    void setSession(Session *session) { m_session = session; }
+    void setSession(Session *session);
 
     Phase phase() const { return m_phase; }
     bool isClosing() const { return m_phase >= Phase::Closing; }
     void enterPhase(Phase phase);
 
-    /// Borrows `bytes` as PacketReader::feed() does.
+    /// Borrows `bytes` as Inbound::feed() does.
     void receive(QByteArrayView bytes, Instant now);
-    wire::PacketReader &reader() { return m_reader; }
-    qsizetype bytesWaiting() const { return m_reader.bytesWaiting(); }
+    void setReading(bool on);
     Instant lastHeardAt() const { return m_lastHeardAt; }
+    void takeAsHeard(Instant now) { m_lastHeardAt = now; }
 
     /// True once only: for the connection's first packet.
     bool takeFirstTurn() { return std::exchange(m_firstTurn, false); }
 
-    /// Sends a packet that is not kept for replay, after everything sent before it.
+    /// Sends a packet that is not kept for replay.
     void send(const wire::Record auto &packet) { sendBytes(wire::encode(packet)); }
     void sendBytes(QByteArrayView packet);
 
-    /// Sends a packet that may overtake the replay log, which spares copying that.
-    void sendAhead(const wire::Record auto &packet) { append(wire::encode(packet)); }
-
     /// Sends encoded lists, which are shared and count towards no backlog.
     void sendList(const QByteArray &packets);
+
+    /// For a packet that has been put in the session's replay log.
+    void sendLogged(QByteArrayView packet)
+    {
+        count(packet, 1);
+        scheduleWrite();
+    }
+
+    /// The last packet. It follows the session's unsent packets, whose log it takes, or else goes in their
+    /// place.
+    void sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsent);
 
     void scheduleWrite()
     {
         if (!std::exchange(m_writeScheduled, true))
             m_shared.writeQueue.push_back(this);
     }
-    void write();
+
+    void scrapLastLog(wire::ReplayLog::Scrap &scrap)
+    {
+        if (m_lastLog)
+            m_lastLog->scrapAll(scrap);
+    }
+
+    /// Returns how many bytes the link took.
+    qsizetype write(qsizetype limit);
     void linkDrained();
 
-    /// Whether the link has refused bytes and not yet drained.
-    bool isBehind() const { return m_linkIsFull; }
+    /// Whether the last write left bytes behind.
+    bool isBehind() const { return m_isBehind; }
 
     /// Unsent bytes that are neither lists nor in the replay log.
-    qsizetype backlog() const { return m_linkIsFull ? qMin(m_ownBytes, m_outbox.size()) : 0; }
+    qsizetype backlog() const { return m_isBehind ? m_buffer.ownBytes() : 0; }
 
     const Traffic &traffic() const { return m_traffic; }
 
-    Heartbeat heartbeat;
-    Instant deadline = Never; ///< Set through ConnectionManager.
-    Tap *tap = nullptr;       ///< While its session is being inspected.
-    CloseReason heldFor{};    ///< At the door: what it is told if it does not get in.
-    bool tunnelled = false;   ///< Its packets go to the node that has its session.
+    Tap *tap = nullptr; ///< While its session is being inspected.
 
 private:
-    void append(QByteArrayView packet);
-    QByteArrayView takeUnsent();
+    void count(QByteArrayView packets, qint64 number)
+    {
+        m_shared.totals.packetsOut += number;
+        if (tap)
+            showToTap(packets);
+    }
+    void showToTap(QByteArrayView packets) const;
+    wire::ReplayLog *log() const { return m_session ? &m_session->sent : m_lastLog.get(); }
+    qint64 logEnd() const { return log() && log()->hasUnsent() ? log()->endOffset() : 0; }
 
     bool m_writeScheduled = false;
+    bool m_isBehind = false;
     bool m_linkIsFull = false;
+    bool m_isReading = true;
     bool m_finished = false;
     bool m_firstTurn = true;
     Phase m_phase = Phase::Held;
     Session *m_session = nullptr;
     Shared &m_shared;
     std::unique_ptr<Link> m_link;
-    Outbox m_outbox;
-    qsizetype m_ownBytes = 0; ///< Put in the outbox by append() since it was last empty.
-    wire::PacketReader m_reader;
+    WriteBuffer m_buffer;
+    std::unique_ptr<wire::ReplayLog> m_lastLog; ///< Of the session that ended with this connection.
     Traffic m_traffic;
     Instant m_lastHeardAt;
     SessionId m_welcomeId;
     RemoteKey m_remote;
+
+public:
+    Inbound inbound;
+    WorkAccount work;
+    Heartbeat heartbeat;
+    Instant deadline = Never; ///< Set through ConnectionManager.
+    Instant heldUntil;        ///< At the door: how long it may take,
+    CloseReason heldFor{};    ///< and what it is told if it does not get in.
+    bool tunnelled = false;   ///< Its packets go to the node that has its session.
 };
 
 } // namespace muster

@@ -5,6 +5,13 @@ namespace {
 
 constexpr Duration Linger = 1s;
 
+// What one turn writes. Once the bytes are used up, each link still gets a little.
+constexpr qsizetype BytesInATurn = 2 << 20;
+constexpr qsizetype LargestWrite = 1 << 20;
+constexpr qsizetype SmallestWrite = 16 << 10;
+constexpr qsizetype ListWritesInATurn = 256;
+constexpr std::size_t BlocksFreedInATurn = 32;
+
 } // namespace
 
 ClientConnection &ConnectionManager::add(SessionId welcomeId, std::unique_ptr<Link> link,
@@ -25,6 +32,7 @@ void ConnectionManager::startClosing(ClientConnection &connection, Instant now)
     --m_openCount;
     m_openFrom.remove(connection.remote());
     connection.tap = nullptr;
+    connection.setReading(true);
     m_closing.insert(connection.welcomeId());
     connection.enterPhase(ClientConnection::Phase::Closing);
     m_deadlines.remove(connection.welcomeId(), std::exchange(connection.deadline, Never));
@@ -59,15 +67,26 @@ ClientConnection *ConnectionManager::takeDue(Instant now)
 
 void ConnectionManager::writeAll(const std::function<void(ClientConnection &)> &written)
 {
+    // A busy server's turns are long, so its lists need more of each.
+    for (qsizetype left = std::max<qsizetype>(ListWritesInATurn, std::ssize(m_shared.writeQueue));
+         left > 0 && !m_shared.listQueue.empty(); --left, m_shared.listQueue.pop_front()) {
+        if (ClientConnection *connection = find(m_shared.listQueue.front()))
+            connection->scheduleWrite();
+    }
+
     m_writing.swap(m_shared.writeQueue);
+    qsizetype bytesLeft = BytesInATurn;
     for (ClientConnection *connection : m_writing) {
-        connection->write();
-        if (connection->phase() == ClientConnection::Phase::Gone)
+        bytesLeft -= connection->write(std::clamp(bytesLeft, SmallestWrite, LargestWrite));
+        if (connection->phase() == ClientConnection::Phase::Gone) {
+            connection->scrapLastLog(m_scrap);
             m_connections.erase(connection->welcomeId());
-        else
+        } else {
             written(*connection);
+        }
     }
     m_writing.clear();
+    m_scrap.resize(m_scrap.size() - std::min(m_scrap.size(), BlocksFreedInATurn));
 }
 
 } // namespace muster

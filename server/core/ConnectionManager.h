@@ -32,10 +32,22 @@ public:
     ClientConnection *takeDue(Instant now);
     Instant nextDeadline() const { return m_deadlines.next(); }
 
-    /// Writes once to each link that has something to send, then calls `written` for those that remain.
+    /// Writes once to each link that has something to send, then calls `written` for those that remain. Long
+    /// replays, and lists for a large audience, are spread over several turns.
     void writeAll(const std::function<void(ClientConnection &)> &written);
-    bool hasWrites() const { return !m_shared.writeQueue.empty(); }
+    bool hasWrites() const
+    {
+        return !m_shared.writeQueue.empty() || !m_shared.listQueue.empty() || !m_scrap.empty();
+    }
 
+    /// Returning memory to the system takes time, so writeAll() frees a little of this in each turn.
+    wire::ReplayLog::Scrap &scrap() { return m_scrap; }
+
+    ClientConnection *find(SessionId welcomeId)
+    {
+        const auto found = m_connections.find(welcomeId);
+        return found == m_connections.end() ? nullptr : &found->second;
+    }
     std::unordered_map<SessionId, ClientConnection> &all() { return m_connections; }
     qint64 count() const { return std::ssize(m_connections); }
 
@@ -52,6 +64,7 @@ private:
     Deadlines<SessionId> m_deadlines;
     ClientConnection::Shared m_shared;
     std::vector<ClientConnection *> m_writing;
+    wire::ReplayLog::Scrap m_scrap;
 };
 
 } // namespace muster

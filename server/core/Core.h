@@ -29,7 +29,8 @@ public:
     static void drained(ClientConnection &connection) { connection.linkDrained(); }
     void lost(ClientConnection &connection, Instant now);
 
-    /// The tick: expires what is silent, publishes what changed, and writes each link at most once.
+    /// The tick: serves who waits, expires what is silent, publishes what changed, and writes each link at
+    /// most once.
     void endTurn(Instant now);
     Instant nextDeadline() const;
 
@@ -47,12 +48,16 @@ public:
     };
     Inside inside(Instant now);
 
-private:
+    /// Comes before each input.
     void advanceTo(Instant now);
+
+private:
+    void serveWaiting(SessionId sender);
     ClientConnection &add(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
     void attend(ClientConnection &connection);
     void keepAlive(ClientConnection &connection);
 
+    bool m_turnIsOpen = false;
     CoreState m_state;
     Lifecycle m_lifecycle{m_state};
     Door m_door{m_state, m_lifecycle};

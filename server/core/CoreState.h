@@ -3,12 +3,15 @@
 #include "BanList.h"
 #include "ConnectionManager.h"
 #include "Delivery.h"
+#include "Lateness.h"
 #include "RoomManager.h"
+#include "Scheduler.h"
 #include "SessionManager.h"
 #include "Tap.h"
 #include "Tickets.h"
 #include "admin/Event.h"
 #include "lists/Lists.h"
+#include "wire/Rates.h"
 
 #include <QMap>
 
@@ -36,6 +39,7 @@ struct CoreState {
     const EventSink report;
     const TicketCheck checkTicket; ///< If set, every new session needs a ticket.
     Instant now;
+    Lateness lateness;
     bool measuringRoundTrips = false; ///< Ping sessions that are not silent, too.
     std::shared_ptr<const BanList> bans = std::make_shared<BanList>(); ///< Replaced whole, never changed.
     std::map<SessionId, Tap> taps;
@@ -50,7 +54,9 @@ struct CoreState {
     Delivery delivery{limits, sessions, lists, neighbours};
     RoomManager rooms{
         delivery, now, [this] { return random(); },
-        [this](const QString &text) { report({.kind = admin::Event::Kind::RoomFailed, .detail = text}); }};
+        [this](const QString &text) { report({.kind = admin::Event::Kind::RoomFailed, .detail = text}); },
+        wire::byteRate(quint32(limits.maxBandwidth))};
+    Scheduler scheduler{rooms.turn(), now};
 };
 
 } // namespace muster

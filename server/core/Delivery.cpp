@@ -8,27 +8,30 @@
 
 namespace muster {
 
-void Delivery::deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except)
+qsizetype Delivery::deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except)
 {
-    const auto encode = [this](const auto &packet) {
-        wire::encodeInto(m_encoded, packet);
-        return packet.type;
-    };
-    const wire::PacketType type = std::visit(encode, event);
-    queueForEach({type, m_encoded}, to, except);
+    findRecipients(std::visit([](const auto &packet) { return packet.type; }, event), to, except);
+    if (m_here.empty() && m_elsewhere.empty())
+        return 0;
+    std::visit([this](const auto &packet) { wire::encodeInto(m_encoded, packet); }, event);
+    for (Session *session : m_here)
+        queue(*session, m_encoded);
     if (!m_elsewhere.empty())
         m_neighbours->forward(m_elsewhere, m_encoded);
+    return m_encoded.size();
 }
 
 void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
 {
-    queueForEach(event, to, {});
+    findRecipients(event.type, to, {});
+    for (Session *session : m_here)
+        queue(*session, event.bytes);
 }
 
-/// Leaves those who are not here in m_elsewhere.
-void Delivery::queueForEach(const wire::Frame &event, std::span<const SessionId> to, SessionId except)
+void Delivery::findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except)
 {
-    const bool forPlainToo = wire::reachesPlainSessions(event.type);
+    const bool forPlainToo = wire::reachesPlainSessions(type);
+    m_here.clear();
     m_elsewhere.clear();
     for (const SessionId id : to) {
         if (id == except)
@@ -36,8 +39,8 @@ void Delivery::queueForEach(const wire::Frame &event, std::span<const SessionId>
         Session *session = m_sessions.find(id);
         if (!session)
             m_elsewhere.push_back(id);
-        else if (forPlainToo || !session->plain)
-            queue(*session, event.bytes);
+        else if ((forPlainToo || !session->plain) && !session->overflowed)
+            m_here.push_back(session);
     }
 }
 
@@ -69,17 +72,20 @@ void Delivery::queue(Session &session, QByteArrayView packet)
     } else {
         session.sent.append(packet);
         if (session.connection)
-            session.connection->scheduleWrite();
+            session.connection->sendLogged(packet);
     }
     recount(session);
 }
 
 void Delivery::recount(Session &session)
 {
-    const qsizetype backlog =
-        session.sent.unacknowledgedBytes() + (session.connection ? session.connection->backlog() : 0);
-    m_totalBacklog += backlog - std::exchange(session.backlog, backlog);
-    if (backlog > m_limits.maxBacklog && !std::exchange(session.overflowed, true))
+    const ClientConnection *connection = session.connection;
+    const qsizetype output = session.sent.unacknowledgedBytes() + (connection ? connection->backlog() : 0);
+    const qsizetype input = connection ? connection->inbound.waitingBytes() : 0;
+    m_totalBacklog += output + input - std::exchange(session.backlog, output + input);
+    // The server itself makes requests wait, so those that it has read before it could stop are no fault.
+    const qsizetype excessInput = std::max<qsizetype>(input - 2 * Inbound::MaxWaitingBytes, 0);
+    if (output + excessInput > m_limits.maxBacklog && !std::exchange(session.overflowed, true))
         m_overflowed.push_back(session.id);
 }
 

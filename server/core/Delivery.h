@@ -19,7 +19,7 @@ public:
     {
     }
 
-    void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
+    qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
     void list(const RoomListing &room) override;
     void unlist(RoomId room) override;
     bool isCodeTaken(const QString &code) const override { return m_neighbours->hasCode(code); }
@@ -42,7 +42,7 @@ public:
     qint64 totalBacklog() const { return m_totalBacklog; }
 
 private:
-    void queueForEach(const wire::Frame &event, std::span<const SessionId> to, SessionId except);
+    void findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except);
     void queue(Session &session, QByteArrayView packet);
     std::vector<SessionId> largestBacklogs() const;
 
@@ -51,6 +51,7 @@ private:
     Lists &m_lists;
     const std::unique_ptr<Neighbours> &m_neighbours;
     QByteArray m_encoded;
+    std::vector<Session *> m_here;
     std::vector<SessionId> m_elsewhere;
     std::vector<SessionId> m_overflowed;
     qint64 m_totalBacklog = 0;

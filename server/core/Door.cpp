@@ -75,7 +75,8 @@ void Door::turnAway(ClientConnection &connection)
 void Door::hold(ClientConnection &connection, CloseReason reason, Duration time)
 {
     connection.heldFor = reason;
-    m_state.connections.wakeBy(connection, m_state.now + time);
+    connection.heldUntil = m_state.now + time;
+    m_state.connections.wakeBy(connection, connection.heldUntil);
 }
 
 /// What keeps a new session out, whoever it is.
@@ -118,7 +119,9 @@ void Door::logIn(ClientConnection &connection, const wire::Hello &hello)
     session.plain = false;
     session.name = identity->name.value_or(hello.name);
     session.secret = {m_state.random(), m_state.random()};
-    m_lifecycle.announce(session);
+    if (session.standing == Session::Standing::Started)
+        m_lifecycle.announce(session);
+    m_lifecycle.confirm(session);
     acknowledge(connection, session);
 }
 
@@ -128,17 +131,14 @@ Result<Identity> Door::identify(const wire::Hello &hello) const
         return Identity();
     if (hello.ticket.isEmpty())
         return Failure{u"No ticket was given"_s};
-    Result<Identity> identity = m_state.checkTicket(hello.ticket);
-    if (identity && identity->name && !isCleanText(*identity->name, wire::MaxNameBytes))
-        return Failure{u"The ticket's name is over 64 bytes, or has control characters"_s};
-    return identity;
+    return m_state.checkTicket(hello.ticket);
 }
 
 void Door::resume(ClientConnection &connection, const wire::Hello &hello)
 {
     Session *session = m_state.sessions.findByToken(hello.token);
     if (!session || !session->sent.canResumeFrom(hello.received)) {
-        return m_lifecycle.close(
+        return m_lifecycle.refuseResume(
             connection,
             {CloseReason::ResumeRefused, session ? u"The count of received packets does not fit the session"_s
                                                  : u"The session has ended, or the token is unknown"_s});
@@ -147,14 +147,15 @@ void Door::resume(ClientConnection &connection, const wire::Hello &hello)
     if (session->isAway() && !connection.session() && isFull(connection.remote()))
         return m_lifecycle.close(connection, serverFull(true));
     if (session->replayAllowance.availableAt(replayRate(m_state.limits), 0) > m_state.now)
-        return m_lifecycle.postponeResume(connection, CloseReason::TooFast,
-                                          u"Too much was replayed lately"_s);
+        return m_lifecycle.refuseResume(connection,
+                                        {CloseReason::TooFast, u"Too much was replayed lately"_s, true});
 
     connection.tap = m_state.tapOf(session->id);
     if (connection.tap)
         connection.tap->resumedBy(wire::encode(hello));
-    session->sent.resumeFrom(hello.received);
-    session->replayAllowance.spend(replayRate(m_state.limits), double(session->sent.unsent().size()),
+    session->sent.resumeFrom(hello.received, &m_state.connections.scrap());
+    session->lastAck = hello.received;
+    session->replayAllowance.spend(replayRate(m_state.limits), double(session->sent.unacknowledgedBytes()),
                                    m_state.now);
     acknowledge(connection, *session);
     m_lifecycle.resume(*session, connection);
@@ -163,7 +164,7 @@ void Door::resume(ClientConnection &connection, const wire::Hello &hello)
 void Door::acknowledge(ClientConnection &connection, Session &session)
 {
     const Limits &limits = m_state.limits;
-    connection.sendAhead(wire::HelloAck{
+    connection.send(wire::HelloAck{
         .sessionId = session.id,
         .token = SessionManager::tokenOf(session),
         .received = session.received.acknowledge(),

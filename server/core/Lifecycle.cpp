@@ -7,17 +7,42 @@ namespace muster {
 using namespace Qt::StringLiterals;
 using Kind = admin::Event::Kind;
 using Phase = ClientConnection::Phase;
+using Standing = Session::Standing;
 
 Session &Lifecycle::startSession(ClientConnection &connection)
 {
     Session &session = m_state.sessions.create(connection.welcomeId(), m_state.now);
     m_state.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
-    announce(session);
     watchOver(connection);
+    return session;
+}
+
+void Lifecycle::confirm(Session &session)
+{
+    if (std::exchange(session.standing, Standing::Started) == Standing::Started)
+        return;
+    announce(session);
     ++m_state.totals.sessions;
     report(Kind::Joined, session);
-    return session;
+}
+
+Instant Lifecycle::nextStandingAt(const Session &session) const
+{
+    // The protocol gives the lists 100 ms, which is too little only for a Hello that must wait a round trip.
+    const bool listsSoon =
+        session.standing == Standing::New && !session.connection->link().opensWithRoundTrip();
+    return session.standing == Standing::Started ? Never : session.startedAt + (listsSoon ? 50ms : 1s);
+}
+
+void Lifecycle::confirmIfSilent(Session &session)
+{
+    if (session.standing == Standing::New && nextStandingAt(session) <= m_state.now) {
+        session.standing = Standing::Listed;
+        announce(session);
+    }
+    if (nextStandingAt(session) <= m_state.now)
+        confirm(session);
 }
 
 void Lifecycle::claimSubject(Session &session, const QString &subject)
@@ -41,26 +66,22 @@ void Lifecycle::announce(const Session &session)
     m_state.neighbours->sessionChanged(session);
 }
 
-void Lifecycle::postponeResume(ClientConnection &connection, CloseReason reason, const QString &text)
+void Lifecycle::refuseResume(ClientConnection &connection, const wire::Goodbye &goodbye)
 {
-    if (const Session *placeholder = connection.session())
-        report(Kind::Left, *placeholder, {reason, text});
-    dropPlaceholder(connection);
-    close(connection, {reason, text, true});
+    dropPlaceholder(connection, goodbye);
+    close(connection, goodbye);
 }
 
 void Lifecycle::startTunnel(ClientConnection &connection)
 {
-    if (const Session *placeholder = connection.session())
-        report(Kind::Left, *placeholder, {CloseReason::Replaced, u"It resumed a session of another node"_s});
-    dropPlaceholder(connection);
+    dropPlaceholder(connection, {CloseReason::Replaced, u"It resumed a session of another node"_s});
     connection.tunnelled = true;
     connection.enterPhase(Phase::Open);
 }
 
 void Lifecycle::resume(Session &session, ClientConnection &connection)
 {
-    dropPlaceholder(connection);
+    dropPlaceholder(connection, {CloseReason::Replaced, u"It resumed session "_s + toString(session.id)});
     const bool wasAway = session.isAway();
     if (!wasAway) {
         ClientConnection &old = *session.connection;
@@ -70,10 +91,18 @@ void Lifecycle::resume(Session &session, ClientConnection &connection)
 
     m_state.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
-    if (wasAway)
-        setAway(session, false);
+    if (wasAway) {
+        announce(session);
+        session.roomAwaitsReturn = true;
+    }
     ++m_state.totals.resumes;
-    report(Kind::Resumed, session, {.text = u"in place of session "_s + toString(connection.welcomeId())});
+    report(Kind::Resumed, session);
+}
+
+void Lifecycle::tellRoomOfReturn(Session &session)
+{
+    session.roomAwaitsReturn = false;
+    tellRoom(session, false);
 }
 
 void Lifecycle::close(ClientConnection &connection, wire::Goodbye goodbye)
@@ -85,10 +114,7 @@ void Lifecycle::close(ClientConnection &connection, wire::Goodbye goodbye)
     else if (connection.tunnelled && goodbye.reason == CloseReason::Shutdown)
         goodbye.resumable = true; // Its session lives on.
     // What is queued goes first, unless it will be replayed or is itself the trouble.
-    if (goodbye.resumable || goodbye.reason == CloseReason::SlowReader)
-        connection.sendAhead(goodbye);
-    else
-        connection.send(goodbye);
+    connection.sendGoodbye(goodbye, !goodbye.resumable && goodbye.reason != CloseReason::SlowReader);
     release(connection, goodbye);
 }
 
@@ -122,14 +148,20 @@ void Lifecycle::endSlowReaders()
 
 Instant Lifecycle::nextPingAt(const ClientConnection &connection) const
 {
-    const Instant heard = m_state.measuringRoundTrips ? Instant() : connection.lastHeardAt();
+    // A client whose own Ping waits among its requests would hear nothing.
+    const bool pingsAnyway = m_state.measuringRoundTrips || connection.inbound.isWaiting();
+    const Instant heard = pingsAnyway ? Instant() : connection.lastHeardAt();
     return std::max(connection.heartbeat.lastPingAt(), heard) + m_state.limits.idleTimeout / 3;
 }
 
 void Lifecycle::watchOver(ClientConnection &connection)
 {
-    Instant next = connection.lastHeardAt() + m_state.limits.idleTimeout;
-    if (const Session &session = *connection.session(); !session.plain)
+    const Session &session = *connection.session();
+    // A timeout that has passed waits for the server to catch up with its input.
+    Instant next =
+        std::max(connection.lastHeardAt() + m_state.limits.idleTimeout, m_state.lateness.caughtUpAt());
+    next = std::min(next, nextStandingAt(session));
+    if (!session.plain)
         next = std::min({next, session.received.ackDue(), nextPingAt(connection)});
     m_state.connections.wakeBy(connection, next);
 }
@@ -152,6 +184,7 @@ void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
     Session *session = connection.session();
     if (!session)
         return;
+    confirm(*session);
     detach(*session);
     if (why.resumable)
         suspend(*session, why);
@@ -160,9 +193,13 @@ void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
 }
 
 /// A connection that resumes may have been given a session with its Welcome.
-void Lifecycle::dropPlaceholder(ClientConnection &connection)
+void Lifecycle::dropPlaceholder(ClientConnection &connection, const wire::Goodbye &why)
 {
     if (Session *placeholder = connection.session()) {
+        if (placeholder->standing == Standing::Started)
+            report(Kind::Left, *placeholder, why);
+        else
+            connection.enterPhase(Phase::Held);
         if (connection.tap == m_state.tapOf(placeholder->id))
             connection.tap = nullptr;
         detach(*placeholder);
@@ -170,9 +207,8 @@ void Lifecycle::dropPlaceholder(ClientConnection &connection)
     }
 }
 
-void Lifecycle::setAway(Session &session, bool away)
+void Lifecycle::tellRoom(const Session &session, bool away)
 {
-    announce(session);
     if (!m_state.neighbours->takeAway(session.id, away))
         m_state.rooms.setAway(session.id, away);
 }
@@ -187,7 +223,9 @@ void Lifecycle::detach(Session &session)
 void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
 {
     m_state.sessions.startWaiting(session, m_state.now + m_state.limits.resumeWindow);
-    setAway(session, true);
+    announce(session);
+    if (!std::exchange(session.roomAwaitsReturn, false))
+        tellRoom(session, true);
     report(Kind::Away, session, why);
     if (Session *oldest = m_state.sessions.surplusAway(m_state.limits, session.remote))
         end(*oldest, CloseReason::LinkLost, u"Too many sessions are away"_s);
@@ -198,6 +236,7 @@ void Lifecycle::remove(Session &session, CloseReason reason)
     const SessionId id = session.id;
     m_state.logins.remove(session.subject);
     m_state.delivery.forget(session);
+    session.sent.scrapAll(m_state.connections.scrap());
     m_state.sessions.remove(session);
     m_state.lists.removeSession(id);
     m_state.neighbours->sessionEnded(id);

@@ -15,6 +15,13 @@ public:
     /// Gives a connection a new plain session, with the id from its Welcome.
     Session &startSession(ClientConnection &connection);
 
+    /// For a session whose connection has shown that it did not come to resume.
+    void confirm(Session &session);
+
+    /// When a session that stays silent next rises in standing, which confirmIfSilent() then does.
+    Instant nextStandingAt(const Session &session) const;
+    void confirmIfSilent(Session &session);
+
     /// Makes `session` the one login of a ticket's subject, if there is one, by ending the older.
     void claimSubject(Session &session, const QString &subject);
     void endLoginOf(const QString &subject);
@@ -22,8 +29,8 @@ public:
     /// Tells the lists and the other nodes of a session's name and presence.
     void announce(const Session &session);
 
-    /// Closes a connection that came to resume, and tells it to try again.
-    void postponeResume(ClientConnection &connection, CloseReason reason, const QString &text);
+    /// Closes a connection that came to resume. A resumable Goodbye tells it to try again.
+    void refuseResume(ClientConnection &connection, const wire::Goodbye &goodbye);
 
     /// The connection gives up the session from its Welcome for one that another node has.
     void startTunnel(ClientConnection &connection);
@@ -31,8 +38,10 @@ public:
     /// Closes a tunnelled connection, which has had its Goodbye from the other node.
     void hangUp(ClientConnection &connection) { release(connection, {CloseReason::LinkLost}); }
 
-    /// Moves `session` to `connection`, from its old link if it still has one.
+    /// Moves `session` to `connection`, from its old link if it still has one. If it was away, its room is to
+    /// be told with tellRoomOfReturn() before it makes a request.
     void resume(Session &session, ClientConnection &connection);
+    void tellRoomOfReturn(Session &session);
 
     /// Says Goodbye and closes. The session goes away if the Goodbye is resumable and it can resume, and
     /// otherwise ends.
@@ -56,8 +65,8 @@ public:
 private:
     bool canResume(const Session *session) const;
     void release(ClientConnection &connection, const wire::Goodbye &why);
-    void dropPlaceholder(ClientConnection &connection);
-    void setAway(Session &session, bool away);
+    void dropPlaceholder(ClientConnection &connection, const wire::Goodbye &why);
+    void tellRoom(const Session &session, bool away);
     void detach(Session &session);
     void suspend(Session &session, const wire::Goodbye &why);
     void remove(Session &session, CloseReason reason);

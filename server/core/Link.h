@@ -6,11 +6,13 @@
 
 namespace muster {
 
-/// The sending half of a byte stream to one client. The core owns it and calls it only from Core::endTurn();
+/// A byte stream to one client, as the core sees it. The core owns it and writes it only in Core::endTurn();
 /// it must not call back into the core from these functions. Destroying it closes the stream at once.
 class Link
 {
 public:
+    static constexpr qsizetype MaxPieces = 1024; ///< What one system call takes.
+
     virtual ~Link() = default;
 
     /// Takes what it can of `pieces`, in order, and returns how many bytes. Having taken fewer than all, it
@@ -19,6 +21,12 @@ public:
 
     /// Nothing more will be written: the peer sees the end of the stream after what it was sent.
     virtual void finish() = 0;
+
+    /// While off, input should stay with the peer. What comes all the same counts as backlog.
+    virtual void setReading(bool /*on*/) {}
+
+    /// Whether the client can send nothing until a round trip after the link has opened.
+    virtual bool opensWithRoundTrip() const { return false; }
 };
 
 } // namespace muster

@@ -35,11 +35,14 @@ public:
     {
         return false;
     }
+    /// Whether this packet must wait for another node, which ends in Scheduler::wake().
+    virtual bool holdsUp(const Session & /*from*/, wire::PacketType /*type*/) { return false; }
     virtual bool takeAway(SessionId /*id*/, bool /*away*/) { return false; }
     virtual bool takeDeparture(SessionId /*id*/, CloseReason /*reason*/) { return false; }
 
     /// For members of a local room whose sessions are not here.
     virtual void forward(std::span<const SessionId> /*to*/, QByteArrayView /*packet*/) {}
+    virtual void serveWaiting(SessionId /*id*/) {} ///< Its turn has come in the Scheduler.
 
     // Connections that resume a session of another node. Once taken, one is closed or tunnelled.
     virtual bool takeResume(ClientConnection & /*connection*/, const wire::Hello & /*hello*/)

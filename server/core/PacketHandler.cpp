@@ -20,25 +20,115 @@ QString cannotDecode(const wire::Frame &frame)
 
 void PacketHandler::receive(ClientConnection &connection, QByteArrayView bytes)
 {
-    using Result = wire::PacketReader::Result;
     connection.receive(bytes, m_state.now);
-    wire::Frame frame;
-    while (!connection.isClosing()) {
-        const Result result = connection.reader().next(frame);
-        if (result == Result::NeedMoreData) {
-            if (connection.tap)
-                connection.tap->leftWaiting(connection.bytesWaiting());
-            return;
-        }
-        if (result == Result::PacketReady)
-            handleFrame(connection, frame);
-        else
-            m_lifecycle.close(connection,
-                              {CloseReason::BadFrame,
-                               u"A packet's size must be 4 to %1 bytes"_s.arg(m_state.limits.maxPacket)});
+    if (connection.inbound.isWaiting() && !connection.isClosing())
+        keepWaiting(connection);
+    else
+        serve(connection);
+}
+
+void PacketHandler::lose(ClientConnection &connection)
+{
+    if (!connection.inbound.isWaiting() || connection.isClosing())
+        return m_lifecycle.lose(connection);
+    connection.inbound.hasEnded = true;
+    connection.setReading(false);
+}
+
+void PacketHandler::serve(ClientConnection &connection)
+{
+    Inbound &inbound = connection.inbound;
+    const bool hasWaited = inbound.isWaiting();
+    if (hasWaited && !inbound.hasEnded)
+        connection.takeAsHeard(m_state.now);
+    inbound.stopWaiting(m_state.now);
+
+    Step step = Step::Taken;
+    while (step == Step::Taken && !connection.isClosing()) {
+        TurnWork &turn = m_state.rooms.turn();
+        const Duration before = turn.spent;
+        step = takeStep(connection);
         m_lifecycle.endSlowReaders();
+        if (step == Step::Taken)
+            connection.work.spend(turn.spent - before, turn);
     }
-    connection.reader().discard();
+
+    if (connection.isClosing()) {
+        inbound.reader().discard();
+    } else if (step == Step::MustWait) {
+        inbound.startWaiting(sentSince(connection));
+        return keepWaiting(connection);
+    } else if (connection.tap) {
+        connection.tap->leftWaiting(inbound.size());
+    }
+
+    if (inbound.hasEnded) {
+        m_lifecycle.lose(connection);
+    } else if (hasWaited && connection.session()) {
+        connection.setReading(true);
+        m_state.delivery.recount(*connection.session());
+    }
+}
+
+PacketHandler::Step PacketHandler::takeStep(ClientConnection &connection)
+{
+    using Result = wire::PacketReader::Result;
+    // The room is told of a return as of a request, or coming and going would be a way around its limits.
+    if (Session *session = connection.session(); session && session->roomAwaitsReturn) {
+        if (!m_state.scheduler.admits(connection.welcomeId(), connection.work,
+                                      m_state.rooms.loadFor(*session)))
+            return Step::MustWait;
+        m_lifecycle.tellRoomOfReturn(*session);
+        return Step::Taken;
+    }
+
+    wire::Frame frame;
+    const Result result = connection.inbound.reader().next(frame);
+    if (result == Result::NeedMoreData)
+        return Step::NothingLeft;
+    if (result == Result::InvalidPacket) {
+        m_lifecycle.close(connection, {CloseReason::BadFrame, u"A packet's size must be 4 to %1 bytes"_s.arg(
+                                                                  m_state.limits.maxPacket)});
+    } else if (mayHandle(connection, frame)) {
+        m_state.rooms.turn().spent += cost::ofPacket(frame.bytes.size());
+        handleFrame(connection, frame);
+    } else {
+        connection.inbound.reader().putBack(frame);
+        return Step::MustWait;
+    }
+    return Step::Taken;
+}
+
+/// A connection without a session sends one packet, or has its packets weighed by the session's own node.
+bool PacketHandler::mayHandle(ClientConnection &connection, const wire::Frame &frame)
+{
+    const Session *session = connection.session();
+    if (!session)
+        return true;
+    const bool isRequest = wire::isCounted(frame.type);
+    if (m_state.neighbours->holdsUp(*session, frame.type))
+        return false;
+    return m_state.scheduler.admits(connection.welcomeId(), connection.work,
+                                    isRequest ? m_state.rooms.loadFor(*session, frame) : RoomLoad());
+}
+
+/// Acks do not wait, or the server's own delay could make a reader look slow.
+void PacketHandler::keepWaiting(ClientConnection &connection)
+{
+    Session &session = *connection.session();
+    Inbound &inbound = connection.inbound;
+    // One that is too high fails in its turn.
+    std::ignore = session.sent.acknowledge(inbound.skimAcks(), &m_state.connections.scrap());
+    connection.setReading(!inbound.hasEnded && inbound.size() < Inbound::MaxWaitingBytes);
+    if (connection.tap)
+        connection.tap->leftWaiting(inbound.size());
+    m_lifecycle.watchOver(connection);
+    m_state.delivery.recount(session);
+}
+
+Instant PacketHandler::sentSince(const ClientConnection &connection) const
+{
+    return std::min(connection.inbound.sentSince(m_state.now), m_state.lateness.sentSince(m_state.now));
 }
 
 void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame &frame)
@@ -47,9 +137,13 @@ void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame 
     if (connection.tap)
         connection.tap->received(frame.bytes);
 
-    if (connection.takeFirstTurn() && frame.type == wire::Hello::type)
-        handleHello(connection, frame);
-    else if (connection.tunnelled)
+    if (connection.takeFirstTurn()) {
+        if (frame.type == wire::Hello::type)
+            return handleHello(connection, frame);
+        if (connection.session())
+            m_lifecycle.confirm(*connection.session());
+    }
+    if (connection.tunnelled)
         m_state.neighbours->tunnel(connection, frame.bytes);
     else if (!connection.session())
         m_door.turnAway(connection);
@@ -118,11 +212,12 @@ void PacketHandler::closeMalformed(ClientConnection &connection, const QString &
 bool PacketHandler::charge(Session &session, const wire::Frame &frame)
 {
     const Limits &limits = m_state.limits;
+    const Instant since = sentSince(*session.connection);
     QString excess;
-    if (!session.packetAllowance.spend(wire::packetRate(quint32(limits.maxRate)), 1, m_state.now))
+    if (!session.packetAllowance.spend(wire::packetRate(quint32(limits.maxRate)), 1, since, m_state.now))
         excess = u"More than %1 packets a second"_s.arg(limits.maxRate);
     else if (!session.byteAllowance.spend(wire::byteRate(quint32(limits.maxBandwidth)),
-                                          double(frame.bytes.size()), m_state.now))
+                                          double(frame.bytes.size()), since, m_state.now))
         excess = u"More than %1 bytes a second"_s.arg(limits.maxBandwidth);
     else
         return true;
@@ -143,9 +238,10 @@ bool PacketHandler::handle(Session &session, const wire::Pong &pong)
 
 bool PacketHandler::handle(Session &session, const wire::Ack &ack)
 {
-    if (session.plain || ack.received <= session.sent.acknowledgedCount())
+    if (session.plain || ack.received <= session.lastAck)
         return false;
-    if (session.sent.acknowledge(ack.received))
+    session.lastAck = ack.received;
+    if (session.sent.acknowledge(ack.received, &m_state.connections.scrap()))
         m_state.delivery.recount(session);
     else
         closeMalformed(*session.connection, u"An Ack covers more packets than were sent"_s);

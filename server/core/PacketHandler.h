@@ -4,7 +4,8 @@
 
 namespace muster {
 
-/// Cuts a connection's bytes into packets, charges them to its session, and routes each to where it belongs.
+/// Takes a connection's packets as the Scheduler allows, charges them to its session, and routes each to
+/// where it belongs.
 class PacketHandler
 {
 public:
@@ -15,7 +16,20 @@ public:
 
     void receive(ClientConnection &connection, QByteArrayView bytes);
 
+    /// The link is lost once the packets that wait have been handled.
+    void lose(ClientConnection &connection);
+
+    /// Handles packets until none is left, or the next must wait.
+    void serve(ClientConnection &connection);
+
 private:
+    enum class Step { Taken, NothingLeft, MustWait };
+
+    Step takeStep(ClientConnection &connection);
+    bool mayHandle(ClientConnection &connection, const wire::Frame &frame);
+    void keepWaiting(ClientConnection &connection);
+    Instant sentSince(const ClientConnection &connection) const;
+
     void handleFrame(ClientConnection &connection, const wire::Frame &frame);
     void handleHello(ClientConnection &connection, const wire::Frame &frame);
     void handleControl(Session &session, const wire::Frame &frame);

@@ -17,6 +17,13 @@ struct Traffic {
 /// The identity the server gave a client. A plain session ends with its connection; one that sent Hello
 /// outlives it for the resume window.
 struct Session : Guest {
+    /// A connection that has said nothing yet may have come to resume, and would then leave a ghost.
+    enum class Standing : quint8 {
+        New,     ///< Only in the plain rosters, as the protocol demands.
+        Listed,  ///< In all rosters.
+        Started, ///< Counted and logged too.
+    };
+
     bool isAway() const { return connection == nullptr; }
 
     // What each delivery touches comes first, to share a cache line.
@@ -25,6 +32,9 @@ struct Session : Guest {
     bool overflowed = false; ///< It takes no more packets, and ends before the turn does.
     wire::ReplayLog sent;
 
+    Standing standing = Standing::New;
+    bool roomAwaitsReturn = false; ///< It has resumed, and its room has yet to be told.
+    quint64 lastAck = 0;           ///< Of those handled in their order; `sent` may be ahead.
     wire::ReceiveCounter received;
     TokenBucket packetAllowance;
     TokenBucket byteAllowance;

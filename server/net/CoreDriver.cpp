@@ -44,6 +44,7 @@ void CoreDriver::endTurn()
 {
     const Instant now = Clock::now();
     m_core.endTurn(now);
+    m_bytesInBeforeTurn = state().totals.bytesIn;
     m_loopTimer.add(m_turnStartedAt, Clock::now());
 
     // A timer that fires too early only costs an empty turn, so it is never put off.

@@ -31,8 +31,13 @@ public:
     const CoreState &state() const { return m_core.state(); }
     admin::LoopTime loopTime() const { return m_loopTimer.summary(Clock::now()); }
 
-    /// One buffer serves every link, because the core keeps only what it could not use yet.
-    std::span<char> readBuffer() { return m_readBuffer; }
+    /// One buffer serves every link, because the core keeps only what it could not use yet. It is
+    /// shorter once the turn has read much.
+    std::span<char> readBuffer()
+    {
+        return std::span(m_readBuffer)
+            .first(state().totals.bytesIn - m_bytesInBeforeTurn < 1 << 20 ? m_readBuffer.size() : 8 << 10);
+    }
 
 signals:
     /// At the end of a turn that leaves no connection.
@@ -52,6 +57,7 @@ private:
     Instant m_timerDueAt = Never;
     bool m_turnIsOpen = false;
     Instant m_turnStartedAt;
+    qint64 m_bytesInBeforeTurn = 0;
     LoopTimer m_loopTimer;
 };
 

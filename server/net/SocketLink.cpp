@@ -64,6 +64,13 @@ void SocketLink::finish()
     wake();
 }
 
+void SocketLink::setReading(bool on)
+{
+    m_reading = on;
+    if (on)
+        wake();
+}
+
 void SocketLink::send(const QByteArray &bytes)
 {
     m_socket->write(bytes);
@@ -72,7 +79,7 @@ void SocketLink::send(const QByteArray &bytes)
 void SocketLink::read()
 {
     const std::span<char> buffer = readBuffer();
-    while (m_socket->bytesAvailable() > 0) {
+    while ((m_reading || m_broken) && m_socket->bytesAvailable() > 0) {
         const qint64 size = m_socket->read(buffer.data(), std::ssize(buffer));
         if (size <= 0)
             return;

@@ -16,6 +16,7 @@ public:
 
     qsizetype write(std::span<const QByteArrayView> pieces) override;
     void finish() override;
+    void setReading(bool on) override;
 
 protected:
     virtual void send(const QByteArray &bytes);
@@ -32,6 +33,7 @@ private:
     void bytesWritten();
 
     std::unique_ptr<QTcpSocket> m_socket;
+    bool m_reading = true;
     bool m_woken = false;
     bool m_full = false;
     bool m_finishing = false;

@@ -25,6 +25,7 @@ void Referee::call(const auto &hook)
 {
     if (m_failed)
         return;
+    m_room.budget().spend(cost::Hook);
     m_logic->m_referee = this;
     guard([&] {
         hook(*m_logic);
@@ -86,7 +87,7 @@ void Referee::awayChanged(const MemberInfo &member)
 void Referee::phaseChanged()
 {
     ++m_untoldPhaseChanges;
-    if (m_logic && !m_logic->m_referee)
+    if (m_logic && !isInHook())
         call([](RoomLogic & /*logic*/) {});
 }
 

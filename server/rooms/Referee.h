@@ -32,6 +32,8 @@ public:
 
     void close() { m_closed = true; }
 
+    bool isInHook() const { return m_logic && m_logic->m_referee; }
+
     /// If so, the room must end.
     bool isDone() const { return m_failed || m_closed; }
 

@@ -2,10 +2,19 @@
 
 #include "Infos.h"
 #include "util/Text.h"
+#include "wire/Codec.h"
+#include "wire/RoomValues.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace muster {
+namespace {
+
+/// A host could otherwise grow a room without end, by kicking one new session after another.
+constexpr std::size_t MaxKickedSessions = 4096;
+
+} // namespace
 
 Room::Room(RoomContext &context, RoomId id, QString code, wire::CreateRoom setup)
     : m_context(context), m_id(id), m_code(std::move(code)), m_setup(std::move(setup))
@@ -25,21 +34,32 @@ Refusal Room::refusalFor(const Guest &guest, const QString &password, bool spect
         return ErrorCode::NotAllowed;
     if (!m_setup.password.isEmpty() && password != m_setup.password)
         return ErrorCode::WrongPassword;
-    if (spectate ? std::ssize(m_members) - m_players >= wire::MaxSpectators : m_players >= m_setup.seats)
+    if (spectate && std::ssize(m_members) - m_players >= wire::MaxSpectators)
         return ErrorCode::Full;
-    if (!spectate && !takesPlayersNow())
+    return spectate ? Accepted : refusalOfSeat();
+}
+
+Refusal Room::refusalOfSeat() const
+{
+    if (m_players >= m_setup.seats)
+        return ErrorCode::Full;
+    if (!takesPlayersNow())
         return ErrorCode::WrongPhase;
+    if (m_context.draining && !m_playing)
+        return ErrorCode::Unavailable;
     return {};
 }
 
 void Room::enter(const Guest &guest, bool spectate, bool creates)
 {
-    const Member &newcomer = m_members.emplace_back(guest, spectate ? SpectatorSeat : lowestFreeSeat());
+    const Member &newcomer = m_members.emplace_back(guest, seatFor(spectate));
     m_audience.push_back(guest.id);
     m_players += newcomer.isPlayer();
     fillVacantHostRole();
-    showRoomTo(guest.id);
+    if (!guest.plain)
+        showRoomTo(guest.id);
     tellAll(describe(newcomer), guest.id);
+    chargeFor(guest.id);
     if (creates)
         tell(guest.id, wire::RoomCreated{m_id, m_players});
     else
@@ -50,12 +70,12 @@ void Room::enter(const Guest &guest, bool spectate, bool creates)
 
 void Room::depart(SessionId id, CloseReason reason)
 {
-    const Member leaver = member(id);
-    const MemberInfo asItWas = infoOf(*this, leaver);
-    const bool wasPlayer = leaver.isPlayer();
-    std::erase_if(m_members, [id](const Member &each) { return each.id == id; });
+    const auto place = m_members.begin() + (find(id) - m_members.data());
+    const wire::MemberChanged asItWas = describe(*place);
+    const Member leaver = std::move(*place);
+    m_members.erase(place);
     std::erase(m_audience, id);
-    m_players -= wasPlayer;
+    m_players -= leaver.isPlayer();
     tellAll(wire::MemberLeft{id, reason});
 
     if (m_host == id)
@@ -63,9 +83,10 @@ void Room::depart(SessionId id, CloseReason reason)
     if (const Member *host = fillVacantHostRole())
         tellAll(describe(*host));
     if (m_referee)
-        m_referee->memberLeft(leaver, asItWas, reason);
-    if (wasPlayer && m_players == 1 && !takesPlayersNow())
+        m_referee->memberLeft(leaver, wire::infoOf(asItWas), reason);
+    if (leaver.isPlayer() && m_players == 1 && !takesPlayersNow())
         endMatch();
+    m_budget.charge(leaver.seat);
 }
 
 void Room::remove(SessionId id, CloseReason reason)
@@ -86,6 +107,7 @@ void Room::setAway(SessionId id, bool away)
     tellAll(describe(changed));
     if (host && host != &changed)
         tellAll(describe(*host));
+    chargeFor(id);
     if (m_referee)
         m_referee->awayChanged(infoOf(*this, changed));
 }
@@ -112,6 +134,7 @@ Refusal Room::handle(SessionId from, const wire::Send &request)
         return ErrorCode::NotFound;
     if (!member(from).isPlayer())
         return ErrorCode::NotAllowed;
+    m_budget.count(wire::encodedSize(request));
     if (m_referee)
         return m_referee->messageReceived(from, request);
     relay({from, request.channel, request.payload}, request.to);
@@ -135,6 +158,8 @@ Refusal Room::handle(SessionId from, const wire::Ready &request)
         return ErrorCode::WrongPhase;
     if (request.revision != 0 && request.revision != m_revision)
         return ErrorCode::Stale;
+    if (m_context.draining && request.ready && readyPlayers() + !asker.ready == m_setup.seats)
+        return ErrorCode::Unavailable;
 
     if (std::exchange(asker.ready, request.ready) != request.ready)
         tellAll(describe(asker));
@@ -160,6 +185,8 @@ Refusal Room::handle(SessionId from, const wire::KickMember &request)
     if (from != m_host || from == target->id
         || (m_playing && target->isPlayer() && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
+    if (m_kickedSessions.size() == MaxKickedSessions)
+        m_kickedSessions.erase(m_kickedSessions.begin());
     m_kickedSessions.insert(target->id);
     if (!target->subject.isEmpty())
         m_kickedSubjects.insert(target->subject);
@@ -195,10 +222,10 @@ Refusal Room::handle(SessionId from, const wire::EndMatch &request)
 
 // Effects
 
-void Room::relay(const wire::Message &message, SessionId to) const
+void Room::relay(const wire::Message &message, SessionId to)
 {
     if (to == SessionId{})
-        tellAll(message, message.from);
+        post(message, m_audience, message.from);
     else
         tell(to, message);
 }
@@ -256,17 +283,22 @@ void Room::clearReadyFlags()
 
 // Telling members
 
-void Room::tell(SessionId id, const wire::RoomEvent &event) const
+qsizetype Room::post(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except)
 {
-    m_context.post.deliver(event, {&id, 1}, {});
+    const qsizetype size = m_context.post.deliver(event, to, except);
+    m_budget.spend(cost::ofPacket(size, std::ssize(to)));
+    return size;
 }
 
-void Room::tellAll(const wire::RoomEvent &event, SessionId except) const
+void Room::tellAll(const wire::RoomEvent &event, SessionId except)
 {
-    m_context.post.deliver(event, m_audience, except);
+    const qsizetype size = post(event, m_audience, except);
+    // What the game's own logic does is no member's doing.
+    if (!m_referee || !m_referee->isInHook())
+        m_budget.count(size);
 }
 
-void Room::showRoomTo(SessionId id) const
+void Room::showRoomTo(SessionId id)
 {
     const auto showProperties = [&](SessionId owner, const Properties &properties) {
         for (const auto &[key, value] : properties.values().asKeyValueRange())
@@ -325,12 +357,16 @@ bool Room::hasKicked(const Guest &guest) const
     return m_kickedSessions.contains(guest.id) || m_kickedSubjects.contains(guest.subject);
 }
 
-quint16 Room::lowestFreeSeat() const
+/// For a player, the lowest that is free.
+quint16 Room::seatFor(bool spectate) const
 {
-    quint16 seat = 0;
-    while (std::ranges::find(m_members, seat, &Member::seat) != m_members.end())
-        ++seat;
-    return seat;
+    static_assert(wire::MaxSeats <= 64);
+    if (spectate)
+        return SpectatorSeat;
+    quint64 taken = 0;
+    for (const Member &each : m_members)
+        taken |= each.isPlayer() ? quint64(1) << each.seat : 0;
+    return quint16(std::countr_one(taken));
 }
 
 quint16 Room::readyPlayers() const

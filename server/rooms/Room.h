@@ -2,6 +2,7 @@
 
 #include "Member.h"
 #include "Referee.h"
+#include "RoomBudget.h"
 
 #include <set>
 #include <vector>
@@ -38,10 +39,18 @@ public:
     Refusal handle(SessionId from, const wire::StartMatch &request);
     Refusal handle(SessionId from, const wire::EndMatch &request);
 
-    void tell(SessionId id, const wire::RoomEvent &event) const;
+    /// Follows each handle().
+    void chargeFor(SessionId from) { m_budget.charge(member(from).seat); }
+
+    /// For a request from a member, and for one to enter.
+    RoomLoad loadFor(SessionId id) const { return m_budget.loadOf(m_id, find(id)->seat); }
+    RoomLoad loadForEntering(bool spectate) const { return m_budget.loadOf(m_id, seatFor(spectate)); }
+    RoomBudget &budget() { return m_budget; }
+
+    void tell(SessionId id, const wire::RoomEvent &event) { post(event, {&id, 1}); }
 
     // What a granted request does, and the room's logic may do unasked.
-    void relay(const wire::Message &message, SessionId to) const;
+    void relay(const wire::Message &message, SessionId to);
     bool setProperty(const wire::SetProperty &change); ///< False if it is too large.
     bool canStartMatch() const { return !m_playing && !m_context.draining && !isOver(); }
     void startMatch();
@@ -68,19 +77,21 @@ public:
     MemberFlags flagsOf(const Member &member) const;
     wire::MemberChanged describe(const Member &member) const;
 
-    /// Whether a new player would find a seat.
-    bool isOpen() const { return m_players < m_setup.seats && takesPlayersNow(); }
+    /// Whether a new player would find a seat, and someone to play with.
+    bool isOpen() const { return !refusalOfSeat() && m_host != SessionId{}; }
 
 private:
     Member &member(SessionId id);
     bool takesPlayersNow() const { return !m_playing || m_setup.flags.testFlag(RoomFlag::LateJoin); }
     bool hasKicked(const Guest &guest) const;
-    quint16 lowestFreeSeat() const;
+    Refusal refusalOfSeat() const;
+    quint16 seatFor(bool spectate) const;
     quint16 readyPlayers() const;
 
-    void tellAll(const wire::RoomEvent &event, SessionId except = {}) const;
+    qsizetype post(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except = {});
+    void tellAll(const wire::RoomEvent &event, SessionId except = {});
     wire::MatchChanged describeMatch() const { return {m_match, m_playing, m_seed, m_revision}; }
-    void showRoomTo(SessionId id) const;
+    void showRoomTo(SessionId id);
 
     Member *fillVacantHostRole();
     bool logicAllowsStart() const { return !m_referee || m_referee->allowsMatchStart(); }
@@ -91,6 +102,7 @@ private:
     RoomId m_id;
     QString m_code;
     wire::CreateRoom m_setup;
+    RoomBudget m_budget{m_context, m_setup.seats};
     std::vector<Member> m_members;     ///< Longest present first.
     std::vector<SessionId> m_audience; ///< The members' ids in the same order, packed for relaying.
     SessionId m_host{};                ///< 0 while no player is connected.

@@ -1,5 +1,9 @@
 #include "RoomCode.h"
 
+#include <QList>
+
+#include <algorithm>
+
 namespace muster {
 
 QString makeRoomCode(quint64 randomBits)
@@ -14,8 +18,26 @@ QString makeRoomCode(quint64 randomBits)
 
 QString normalizedRoomCode(QString typed)
 {
-    typed.removeIf([](QChar each) { return each.isSpace() || each.category() == QChar::Punctuation_Dash; });
-    return std::move(typed).toUpper();
+    // Normalising takes long over a run of combining marks, and makes up to 18 characters of one.
+    constexpr qsizetype MaxLength = 64;
+    typed.removeIf([](QChar each) { return each.isSpace() || each.isPunct() || each.isMark(); });
+    if (typed.size() > MaxLength
+        || std::ranges::any_of(typed.toUcs4(), [](uint each) { return QChar::isMark(each); }))
+        return {};
+
+    // Cyrillic and Greek capitals that look like the code's letters.
+    constexpr QStringView Foreign = u"АВСЕНКМРЅТХУΑΒΕΖΗΚΜΝΡΤΥΧ";
+    constexpr QStringView Latin = u"ABCEHKMPSTXYABEZHKMNPTYX";
+    QString code;
+    for (const QChar each : typed.normalized(QString::NormalizationForm_KC).toUpper()) {
+        if (each.isDigit())
+            code += QString::number(each.digitValue());
+        else if (const qsizetype twin = Foreign.indexOf(each); twin >= 0)
+            code += Latin[twin];
+        else if (each.isLetter() && each.category() != QChar::Letter_Modifier) // Such as the Japanese dash.
+            code += each;
+    }
+    return code;
 }
 
 } // namespace muster

@@ -7,7 +7,7 @@ namespace muster {
 /// Six characters without look-alikes, chosen by `randomBits`.
 QString makeRoomCode(quint64 randomBits);
 
-/// A code as typed, in the form makeRoomCode() gives: upper case, without spaces and dashes.
+/// A code as typed, on any keyboard or pasted from a chat, in the form that makeRoomCode() gives.
 QString normalizedRoomCode(QString typed);
 
 } // namespace muster

@@ -2,7 +2,9 @@
 
 #include "Random.h"
 #include "RoomPost.h"
+#include "Work.h"
 #include "util/Deadlines.h"
+#include "util/TokenBucket.h"
 
 #include <muster/RoomLogic.h>
 
@@ -17,6 +19,8 @@ struct RoomContext {
     const Instant &now;
     Random random;
     FailureSink reportFailure;
+    Rate seatRate; ///< The bytes that one seat may cause the other members.
+    TurnWork turn;
     RoomModes modes;
     Deadlines<RoomId> ticks;
     bool draining = false; ///< No new rooms or matches.

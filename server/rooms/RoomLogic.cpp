@@ -1,19 +1,13 @@
 #include "Infos.h"
 #include "Room.h"
-
-#include <QLoggingCategory>
+#include "RoomLog.h"
 
 namespace muster {
-namespace {
-
-Q_LOGGING_CATEGORY(lcLogic, "muster.room", QtInfoMsg)
-
-} // namespace
 
 Referee *RoomLogic::referee() const
 {
     if (!m_referee)
-        qCWarning(lcLogic, "A RoomLogic can use its room only inside a hook, such as roomOpened() or tick()");
+        qCWarning(lcRoom, "A RoomLogic can use its room only inside a hook, such as roomOpened() or tick()");
     return m_referee;
 }
 

@@ -2,6 +2,7 @@
 
 #include "RoomCode.h"
 #include "util/Text.h"
+#include "wire/Codec.h"
 
 namespace muster {
 namespace {
@@ -20,6 +21,16 @@ void setMembership(Set &set, const typename Set::key_type &key, bool member)
 
 } // namespace
 
+/// For a change that seldom alters how the room is listed. It may destroy the room.
+void RoomManager::change(Room &room, const auto &how)
+{
+    const auto listed = [&room] { return std::tuple(room.players(), room.isPlaying(), room.isOpen()); };
+    const auto before = listed();
+    how();
+    if (listed() != before || room.isOver())
+        settle(room);
+}
+
 Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request)
 {
     const auto found = m_roomOfSession.find(guest.id);
@@ -36,18 +47,36 @@ Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request
             depart(guest.id, *room, CloseReason::Leaving);
             return {};
         } else {
-            const bool wasPlaying = room->isPlaying();
-            const Refusal refusal = room->handle(guest.id, typed);
-            if constexpr (isOneOf<Request, KickMember>) {
-                if (!refusal)
-                    m_roomOfSession.erase(typed.member);
-            }
-            if (isOneOf<Request, KickMember> || room->isPlaying() != wasPlaying || room->isOver())
-                settle(*room);
+            Refusal refusal;
+            this->change(*room, [&] {
+                refusal = room->handle(guest.id, typed);
+                room->chargeFor(guest.id);
+                if constexpr (isOneOf<Request, KickMember>) {
+                    if (!refusal)
+                        m_roomOfSession.erase(typed.member);
+                }
+            });
             return refusal;
         }
     };
     return std::visit(route, request);
+}
+
+RoomLoad RoomManager::loadFor(const Guest &guest, const wire::Frame &request)
+{
+    if (const auto found = m_roomOfSession.find(guest.id); found != m_roomOfSession.end())
+        return found->second->loadFor(guest.id);
+
+    const Room *room = nullptr;
+    bool spectate = false;
+    wire::dispatch<std::variant<wire::JoinRoom>>(request, [&](const wire::JoinRoom &join) {
+        room = find(join);
+        spectate = join.spectate;
+    });
+    wire::dispatch<std::variant<wire::QuickMatch>>(request, [&](const wire::QuickMatch &match) {
+        room = findOpen(guest, {match.mode, match.seats});
+    });
+    return room ? room->loadForEntering(spectate) : RoomLoad();
 }
 
 void RoomManager::sessionEnded(SessionId id, CloseReason reason)
@@ -60,8 +89,7 @@ void RoomManager::setAway(SessionId id, bool away)
 {
     if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end()) {
         Room &room = *found->second;
-        room.setAway(id, away);
-        settle(room);
+        change(room, [&] { room.setAway(id, away); });
     }
 }
 
@@ -69,11 +97,15 @@ void RoomManager::tick()
 {
     while (const std::optional<RoomId> id = m_context.ticks.takeDue(m_context.now)) {
         Room &room = m_rooms.at(*id);
-        const bool wasPlaying = room.isPlaying();
-        room.referee()->tick();
-        if (room.isPlaying() != wasPlaying || room.isOver())
-            settle(room);
+        change(room, [&room] { room.referee()->tick(); });
     }
+}
+
+void RoomManager::drain()
+{
+    m_context.draining = true;
+    for (const auto &[kind, id] : std::exchange(m_openToQuickMatch, {}))
+        reindex(m_rooms.at(id));
 }
 
 void RoomManager::closeThoseWithLogic(CloseReason reason)
@@ -173,6 +205,7 @@ Room &RoomManager::create(const wire::CreateRoom &setup)
 
 Room *RoomManager::find(const wire::JoinRoom &request)
 {
+    m_context.turn.spent += cost::Listing + request.code.size() * cost::Character;
     if (request.room == RoomId{})
         return m_roomOfCode.value(normalizedRoomCode(request.code));
     const auto found = m_rooms.find(request.room);
@@ -184,6 +217,7 @@ Room *RoomManager::findOpen(const Guest &guest, const Kind &kind)
 {
     auto open = m_openToQuickMatch.lower_bound({kind, RoomId{}});
     for (; open != m_openToQuickMatch.end() && open->first == kind; ++open) {
+        m_context.turn.spent += cost::Packet;
         if (Room &room = m_rooms.at(open->second); !room.refusalFor(guest, {}, false))
             return &room;
     }
@@ -214,6 +248,7 @@ void RoomManager::settle(Room &room)
 
 void RoomManager::reindex(Room &room)
 {
+    room.budget().spend(cost::Listing);
     const wire::RoomEntry entry = room.entry();
     const bool lives = !room.isOver();
     const bool anyoneMayJoin = !(entry.flags & (RoomFlag::Private | RoomFlag::HasPassword));

@@ -15,8 +15,9 @@ class RoomManager
 {
 public:
     /// `now` is the owner's clock, which it keeps current.
-    RoomManager(RoomPost &post, const Instant &now, Random random, FailureSink reportFailure)
-        : m_context{post, now, std::move(random), std::move(reportFailure)}
+    RoomManager(RoomPost &post, const Instant &now, Random random, FailureSink reportFailure,
+                Rate seatRate = {})
+        : m_context{post, now, std::move(random), std::move(reportFailure), seatRate}
     {
     }
 
@@ -24,6 +25,10 @@ public:
     void setModes(RoomModes modes) { m_context.modes = std::move(modes); }
 
     Refusal handle(const Guest &guest, const wire::RoomRequest &request);
+
+    /// The load on the room that `guest` is in or, with this request, would enter.
+    RoomLoad loadFor(const Guest &guest, const wire::Frame &request = {});
+    TurnWork &turn() { return m_context.turn; }
 
     /// Runs the ticks of room logic that are due, one for each room at most.
     void tick();
@@ -43,8 +48,8 @@ public:
     /// New ids follow `last`, and wrap within the bits of `mask`.
     void countOnFrom(RoomId last, quint32 mask);
 
-    /// From now on there are no new rooms or matches.
-    void drain() { m_context.draining = true; }
+    /// From now on there are no new rooms or matches, and seats only in those that are under way.
+    void drain();
     bool isDraining() const { return m_context.draining; }
 
     const std::unordered_map<RoomId, Room> &all() const { return m_rooms; }
@@ -65,6 +70,7 @@ private:
     void seat(const Guest &guest, Room &room, bool spectate = false, bool creates = false);
 
     void depart(SessionId id, Room &room, CloseReason reason);
+    void change(Room &room, const auto &how);
     void settle(Room &room);
     void reindex(Room &room);
     void dissolve(Room &room, CloseReason reason);

@@ -20,7 +20,9 @@ class RoomPost
 public:
     virtual ~RoomPost() = default;
 
-    virtual void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) = 0;
+    /// Returns the size of the packet, or 0 if it was not built because no one would get it.
+    virtual qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to,
+                              SessionId except) = 0;
 
     /// A room, public or not, is new or may have changed.
     virtual void list(const RoomListing &room) = 0;

@@ -38,8 +38,11 @@ admin::Answer AdminFeed::inspect(SessionId session)
 admin::Update AdminFeed::nextUpdate()
 {
     const CoreState &state = m_host.driver().state();
-    for (const auto &[id, session] : state.sessions.all())
-        m_sessions.see(describe(session));
+    for (const auto &[id, session] : state.sessions.all()) {
+        // A browser that resumes would show as a nameless session for a round trip.
+        if (session.standing != Session::Standing::New || !session.connection->link().opensWithRoundTrip())
+            m_sessions.see(describe(session));
+    }
     for (const auto &[id, room] : state.rooms.all())
         m_rooms.see(describe(room));
     for (const auto &[id, entry] : state.lists.publishedRoster())
@@ -97,7 +100,7 @@ admin::SessionRow AdminFeed::describe(const Session &session) const
         row.lastHeardAtMs = m_host.toUptimeMs(connection->lastHeardAt());
         row.bytesIn += connection->traffic().bytesIn;
         row.bytesOut += connection->traffic().bytesOut;
-        row.bytesWaiting = connection->bytesWaiting();
+        row.bytesWaiting = connection->inbound.size();
         if (const std::optional<Duration> roundTrip = connection->heartbeat.roundTrip())
             row.roundTripUs = *roundTrip / 1us;
     }

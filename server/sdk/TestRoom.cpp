@@ -48,7 +48,7 @@ public:
                       }};
 
 private:
-    void deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override
+    qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override
     {
         if (const auto *state = std::get_if<wire::RoomState>(&event))
             m_code = state->code;
@@ -58,6 +58,7 @@ private:
                 inboxes[quint64(id)].append({quint64(message->from), quint64(id), message->channel,
                                              message->payload.bytes.toByteArray()});
         }
+        return 0;
     }
     void list(const RoomListing & /*room*/) override {}
     void unlist(RoomId /*room*/) override {}

@@ -323,6 +323,25 @@ private slots:
             QTRY_VERIFY2(!m_folder.read(file).contains("192.0.2.0/24"), file);
     }
 
+    void aNodeThatCannotSaveSpreadsNoBanAndCatchesUp()
+    {
+        const Broker broker;
+        Node one(broker, 1);
+        QVERIFY(QDir(m_folder.path()).mkdir("disk"));
+        Node two(broker, 2, {"--bans", m_folder.filePath("disk/bans")});
+        QTRY_VERIFY(one.hasLinked(2));
+        QVERIFY(QDir(m_folder.path()).rmdir("disk"));
+        QCOMPARE(ctl(two, {"ban", "192.0.2.2"}).exitCode, 4);
+        QCOMPARE(ctl(one, {"ban", "192.0.2.1"}).exitCode, 0);
+        QTRY_VERIFY(two.log().contains("in force but not saved"));
+        QTRY_COMPARE(ctl(two, {"bans"}).out, "192.0.2.1\n");
+        QCOMPARE(ctl(one, {"bans"}).out, "192.0.2.1\n");
+
+        QVERIFY(QDir(m_folder.path()).mkdir("disk"));
+        QCOMPARE(ctl(two, {"ban", "192.0.2.3"}).exitCode, 0);
+        QCOMPARE(m_folder.read("disk/bans"), "192.0.2.3\n192.0.2.1\n");
+    }
+
     void metricsShowTheBrokerAndTheNodes()
     {
 #ifndef MUSTER_HAS_METRICS

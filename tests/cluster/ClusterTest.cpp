@@ -109,6 +109,82 @@ private slots:
         QVERIFY(nodes.node(3).cluster->visits().all().empty());
     }
 
+    void aPongFollowsARefusalFromAnotherNode()
+    {
+        VirtualCluster nodes;
+        const Table table(nodes);
+        table.guest.send(StartMatch{}, Ping{});
+        nodes.wait();
+        QCOMPARE(table.guest.inbox.types().last(2), (typesOf<Error, Pong>()));
+    }
+
+    void requestsAfterLeavingAreRefusedEvenIfTheRoomsNodeIsLost()
+    {
+        VirtualCluster nodes;
+        const Table table(nodes);
+        nodes.node(1).paused = true;
+        table.guest.send(LeaveRoom{}, Say{"a"});
+        nodes.wait(11s);
+        QVERIFY(table.guest.inbox.has<RoomLeft>());
+        QCOMPARE(table.guest.take<Error>().code, ErrorCode::NotInRoom);
+    }
+
+    void aVisitorWaitsItsTurnAndItsOwnNodeHoldsTheRest()
+    {
+        VirtualCluster nodes;
+        auto [host] = nodes[1].room<1>();
+        VirtualPeer &talker = nodes[2].hello();
+        talker.send(JoinRoom{.room = nodes[1].lastRoom, .spectate = true});
+        const QByteArray chat = encode(Say{QString(1000, 'x')}).repeated(120);
+        bool wasHeldBack = false;
+        for (int second = 0; second < 7; ++second) {
+            talker.write(chat);
+            wasHeldBack = wasHeldBack || !talker.isRead;
+            nodes.wait(1s);
+        }
+        QVERIFY(wasHeldBack);
+        const qsizetype early = host.inbox.takeAll<Said>().size();
+        QVERIFY(early < 400);
+        nodes.wait(40s);
+        QCOMPARE(early + host.inbox.takeAll<Said>().size(), 7 * 120);
+        QVERIFY(talker.isRead);
+    }
+
+    void aTunnelIsNotReadWhileItsRequestsWait()
+    {
+        VirtualCluster nodes;
+        nodes[1].room<1>();
+        VirtualPeer &old = nodes[1].hello();
+        old.send(JoinRoom{.room = nodes[1].lastRoom, .spectate = true});
+        VirtualPeer &talker = nodes[2].resume(old);
+        for (int second = 0; second < 7; ++second) {
+            talker.write(encode(Say{QString(1000, 'x')}).repeated(120));
+            nodes.wait(1s);
+        }
+        QVERIFY(!talker.isRead);
+        nodes.wait(40s);
+        QCOMPARE(talker.inbox.takeAll<Said>().size(), 7 * 120);
+        QVERIFY(talker.isRead);
+    }
+
+    void aQuickMatchPassesOverAnotherNodesAbandonedRoom()
+    {
+        VirtualCluster nodes;
+        auto [gone] = nodes[1].room<1>({2});
+        gone.cut();
+        nodes.wait();
+        VirtualPeer &first = nodes[2].hello();
+        first.send(QuickMatch{2});
+        nodes.wait();
+        QVERIFY(first.take<RoomJoined>().room != nodes[1].lastRoom);
+        nodes[1].resume(gone);
+        nodes.wait();
+        VirtualPeer &second = nodes[3].hello();
+        second.send(QuickMatch{2});
+        nodes.wait();
+        QCOMPARE(second.take<RoomJoined>().room, nodes[1].lastRoom);
+    }
+
     void simultaneousQuickMatchesMeet()
     {
         VirtualCluster nodes;

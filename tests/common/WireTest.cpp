@@ -199,14 +199,26 @@ private slots:
         ReplayLog log = logOfPings(4);
         log.markNextSent();
         QCOMPARE(log.nextUnsent(), encode(Ping{2}));
-        log.markAllSent();
+        QCOMPARE(log.markSent(25), encode(Ping{4}).sliced(1));
         QVERIFY(log.acknowledge(1));
         QCOMPARE(log.bytesInFlight(), 36);
         log.resumeFrom(2);
-        QCOMPARE(log.unsent(), encode(Ping{3}) + encode(Ping{4}));
+        QCOMPARE(log.runFrom(log.sentOffset()), encode(Ping{3}) + encode(Ping{4}));
         QVERIFY(log.acknowledge(4));
         QVERIFY(!log.hasUnsent());
         QCOMPARE(log.unacknowledgedBytes(), 0);
+    }
+
+    void aLongLogGivesEachPacketBackInOrder()
+    {
+        constexpr quint64 Packets = 60'000; // Several blocks.
+        ReplayLog log = logOfPings(Packets);
+        QCOMPARE(log.markSent(log.endOffset()), QByteArrayView());
+        for (quint64 count = 0; count < Packets; count += 777) {
+            log.resumeFrom(count);
+            QCOMPARE(log.nextUnsent(), encode(Ping{count + 1}));
+            QCOMPARE(log.unacknowledgedBytes(), qsizetype(Packets - count) * 12);
+        }
     }
 
     void theLogRefusesImpossibleCounts()

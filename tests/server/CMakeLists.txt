@@ -1,4 +1,5 @@
 muster_test(SessionTest muster_test_support)
+muster_test(FairnessTest muster_test_support)
 muster_test(ListsTest muster_test_support)
 muster_test(RoomsTest muster_test_support)
 muster_test(ResumeTest muster_test_support)

@@ -67,6 +67,43 @@ private slots:
         QCOMPARE(back.ask(StartMatch{}), ErrorCode::NotReady);
     }
 
+    void aResumingConnectionIsNoSession_data()
+    {
+        QTest::addColumn<bool>("webSocket");
+        QTest::addColumn<Duration>("delay");
+        QTest::newRow("stream") << false << Duration(40ms);
+        QTest::newRow("WebSocket") << true << Duration(900ms);
+    }
+    void aResumingConnectionIsNoSession()
+    {
+        QFETCH(bool, webSocket);
+        QFETCH(Duration, delay);
+        VirtualServer server;
+        server.linksOpenWithRoundTrip = webSocket;
+        const VirtualPeer &old = server.hello();
+        VirtualPeer &watcher = server.hello({.watch = WatchFlag::Roster});
+        server.settleLists();
+        watcher.inbox.clear();
+        server.events.clear();
+        for (const QByteArray &token : {old.token, QByteArray("unknown")}) {
+            VirtualPeer &peer = server.plain();
+            server.wait(delay);
+            peer.send(Hello{.token = token});
+        }
+        server.wait(2s);
+        QVERIFY(!watcher.inbox.has<RosterUpdate>());
+        QCOMPARE(server.state().totals.sessions, 2);
+        QCOMPARE(server.events.size(), 2);
+        QCOMPARE(server.events.first().kind, admin::Event::Kind::Resumed);
+        QCOMPARE(server.events.last().kind, admin::Event::Kind::Refused);
+
+        const VirtualPeer &silent = server.plain();
+        server.wait(webSocket ? 1100ms : 100ms);
+        QCOMPARE(watcher.take<RosterUpdate>().changed.value(0).id, silent.id);
+        server.wait(1s);
+        QCOMPARE(server.state().totals.sessions, 3);
+    }
+
     void onlyTheTokenResumes()
     {
         VirtualServer server;

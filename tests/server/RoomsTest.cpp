@@ -1,3 +1,4 @@
+#include "RoomCode.h"
 #include "VirtualServer.h"
 
 using namespace muster;
@@ -90,6 +91,63 @@ private slots:
         VirtualPeer &guest = server.hello();
         QCOMPARE(guest.ask(JoinRoom{server.lastRoom, server.lastCode}), ErrorCode::NotFound);
         QCOMPARE(guest.ask(JoinRoom{{}, server.lastCode.toLower().insert(3, " – ")}), NoError);
+    }
+
+    void aCodeIsReadAsKeyboardsAndChatsWriteIt_data()
+    {
+        QTest::addColumn<QString>("typed");
+        QTest::newRow("full width") << "ｋ７ｍ　２ｑｘ";
+        QTest::newRow("Japanese dash") << "Ｋ７Ｍー２ＱＸ";
+        QTest::newRow("minus and no-break space") << "K7M\u2212\u00a02QX";
+        QTest::newRow("invisible marks") << "\ufeff\u200eK7M\u200b\u00ad2QX\u2060";
+        QTest::newRow("markup and quotes") << "**`“K7M2QX”`**.";
+        QTest::newRow("keycaps") << "K7\ufe0f\u20e3M2\ufe0f\u20e3QX";
+        QTest::newRow("bold letters") << "𝐊𝟕𝐌𝟐𝐐𝐗";
+        QTest::newRow("Cyrillic") << "к7м2Qх";
+        QTest::newRow("Arabic digits") << "K٧M۲QX";
+        QTest::newRow("many spaces") << "K7M2QX" + QString(1000, ' ');
+    }
+    void aCodeIsReadAsKeyboardsAndChatsWriteIt()
+    {
+        QFETCH(QString, typed);
+        QCOMPARE(normalizedRoomCode(typed), "K7M2QX");
+        QVERIFY(normalizedRoomCode(typed + "é") != "K7M2QX");
+    }
+
+    void quickMatchPassesOverARoomWhosePlayersAreAway()
+    {
+        VirtualServer server;
+        auto [gone] = server.room<1>({3});
+        gone.cut();
+        VirtualPeer &first = server.hello();
+        first.send(QuickMatch{3});
+        QVERIFY(first.take<RoomJoined>().room != server.lastRoom);
+        server.resume(gone);
+        VirtualPeer &second = server.hello();
+        second.send(QuickMatch{3});
+        QCOMPARE(second.take<RoomJoined>().room, server.lastRoom);
+    }
+
+    void aDrainSeatsPlayersOnlyWhereAMatchRuns()
+    {
+        VirtualServer server;
+        auto [a, b] = server.room<2>();
+        server.room<1>({2});
+        const RoomId lobby = server.lastRoom;
+        auto [playing] = server.room<1>({2, RoomFlag::LateJoin});
+        playing.send(StartMatch{});
+        VirtualPeer &late = server.hello();
+        VirtualPeer &later = server.hello();
+        server.operate().drain();
+
+        QCOMPARE(a.ask(Ready{}), NoError);
+        QCOMPARE(b.ask(Ready{}), ErrorCode::Unavailable);
+        QCOMPARE(b.ask(Ready{false}), NoError);
+        QCOMPARE(late.ask(JoinRoom{lobby}), ErrorCode::Unavailable);
+        late.send(QuickMatch{2});
+        QCOMPARE(late.take<RoomJoined>().room, server.lastRoom);
+        QCOMPARE(later.ask(QuickMatch{2}), ErrorCode::Unavailable);
+        QCOMPARE(later.ask(JoinRoom{.room = lobby, .spectate = true}), NoError);
     }
 
     void guessingIsSlowedForEachAddress()

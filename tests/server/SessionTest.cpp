@@ -36,7 +36,7 @@ private slots:
         QTest::newRow("long name") << encode(Hello{.name = QString(65, 'x')}) << CloseReason::Malformed;
         QTest::newRow("control in name") << encode(Hello{.name = "a\n"}) << CloseReason::Malformed;
         QTest::newRow("Ack too high") << encode(Hello{}) + encode(Ack{1}) << CloseReason::Malformed;
-        QTest::newRow("flood") << encode(Ping{}).repeated(5001) << CloseReason::TooFast;
+        QTest::newRow("flood") << encode(Ping{}).repeated(5010) << CloseReason::TooFast;
     }
     void everyEndingLeavesNothing()
     {

@@ -71,6 +71,14 @@ private slots:
         QCOMPARE(slow.await<Pong>().stamp, 1U);
     }
 
+    void aSenderThatOutrunsItsTurnsIsHeldBackAndLosesNothing()
+    {
+        TestServer server(settings({.maxBacklog = 64 << 10, .maxRate = 0, .maxBandwidth = 0}));
+        Peer peer(server.port());
+        peer.sendBytes(encode(Watch{}).repeated(200'000) + encode(Ping{7}));
+        QCOMPARE(peer.await<Pong>().stamp, 7U);
+    }
+
     void theGoodbyeSurvivesUnreadInput()
     {
         TestServer server(settings());

@@ -15,7 +15,9 @@ QString flawOf(const Room &room, const CoreState &server)
     for (const Member &member : room.members()) {
         const auto session = server.sessions.all().find(member.id);
         const bool isLocal = cluster::nodeOf(member.id) == cluster::nodeOf(room.entry().id);
-        if (isLocal && (session == server.sessions.all().end() || session->second.isAway() != member.away))
+        if (isLocal
+            && (session == server.sessions.all().end()
+                || (session->second.isAway() || session->second.roomAwaitsReturn) != member.away))
             return u"has a member whose session says otherwise"_s;
         if (member.isPlayer() && (member.seat >= room.entry().seats || !seats.insert(member.seat).second))
             return u"is over-full"_s;

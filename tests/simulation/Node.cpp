@@ -45,23 +45,11 @@ public:
     ClientConnection *connection = nullptr;
 
 private:
-    /// Pauses before the last byte of each note, when the core's state says who must hear it.
     void receive(QByteArrayView bytes)
     {
-        qsizetype handed = 0;
-        const auto handUpTo = [&](qsizetype end) {
-            m_node.m_core.receive(*connection, bytes.first(end).sliced(handed), m_node.m_world.now());
-            handed = end;
-        };
-        m_tap.feed(bytes);
-        for (wire::Frame frame; m_tap.next(frame) == wire::PacketReader::Result::PacketReady;) {
-            if (frame.type != wire::Send::type && frame.type != wire::Say::type)
-                continue;
-            handUpTo(bytes.size() - m_tap.bytesWaiting() - 1);
-            if (m_node.m_ledger && connection->session())
-                m_node.enterInLedger(*connection->session(), frame);
-        }
-        handUpTo(bytes.size());
+        m_node.m_core.receive(*connection, bytes, m_node.m_world.now());
+        if (connection->inbound.isWaiting())
+            ++m_node.m_world.tally[u"waits for a turn"_s];
         m_node.turnSoon();
     }
 
@@ -82,8 +70,24 @@ private:
 
     Node &m_node;
     Cable m_cable;
-    wire::PacketReader m_tap;
     bool m_full = false;
+};
+
+/// Sees each request just before the rooms do, when the core's state says who must hear it.
+class Node::Bookkeeper : public Neighbours
+{
+public:
+    explicit Bookkeeper(Node &node) : m_node(node) {}
+
+    bool takeRequest(const Session &from, const wire::Frame &request, quint64 /*count*/) override
+    {
+        if (request.type == wire::Send::type || request.type == wire::Say::type)
+            m_node.enterInLedger(from, request);
+        return false;
+    }
+
+private:
+    Node &m_node;
 };
 
 Node::Node(World &world, const Limits &limits, Ledger *ledger)
@@ -93,6 +97,8 @@ Node::Node(World &world, const Limits &limits, Ledger *ledger)
           limits, [&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); })
 {
     m_core.setModes({{Whims::Mode, [&world] { return std::make_unique<Whims>(world); }}});
+    if (ledger)
+        m_core.inside(world.now()).state.neighbours = std::make_unique<Bookkeeper>(*this);
 }
 
 Node::~Node()
@@ -193,7 +199,7 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
     const wire::Send send = isChat ? wire::Send() : *wire::decode<wire::Send>(frame.body());
     const Ledger::Note note{quint64(sender.id), isChat ? wire::decode<wire::Say>(frame.body())->text.toUtf8()
                                                        : send.payload.bytes.toByteArray()};
-    m_ledger->taken(note.from, sender.received.total() + 1, note.text);
+    m_ledger->taken(note.from, sender.received.total(), note.text);
 
     const auto room = state().rooms.all().find(state().rooms.roomOf(sender.id));
     QList<SessionId> audience;

@@ -32,6 +32,7 @@ public:
     const cluster::Cluster *cluster() const { return m_cluster; }
 
 private:
+    class Bookkeeper;
     class Socket;
 
     void send(cluster::NodeId to, QByteArray datagram) override { m_broker->send(m_id, to, datagram); }

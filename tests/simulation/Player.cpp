@@ -87,8 +87,7 @@ void Player::requestFailed(const RequestError &error)
         ++m_world.tally[u"unsent as "_s + nameOf(error.cause)];
         return;
     }
-    // In a cluster, the room's node may refuse what the session's node has confirmed.
-    if (m_stage.ledger && error.id <= m_requests.lastConfirmedId)
+    if (error.id <= m_requests.lastConfirmedId)
         m_world.fail(u"Session %1 heard allConfirmed before: "_s.arg(m_session) + error.text);
     const auto made = m_requests.byId.extract(error.id);
     if (!made || made.mapped().first != error.request) {

@@ -109,6 +109,8 @@ private:
     {
         std::set<quint64> onServers;
         for (const auto &node : m_nodes) {
+            if (node->state().scheduler.nextDue() != Never)
+                return std::nullopt;
             for (const auto &[id, session] : node->state().sessions.all())
                 onServers.insert(quint64(id));
         }

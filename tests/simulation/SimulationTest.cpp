@@ -48,7 +48,7 @@ private slots:
                  {"messages", "refusals", "resumes", "cuts", "stalls", "half-open links", "match starts",
                   "views of a room compared", "exceptions in room logic", "client saw ResumeRefused",
                   "client saw LinkLost", "client saw SlowReader", "unsent as TooLarge",
-                  "unsent as OverBandwidth"});
+                  "unsent as OverBandwidth", "waits for a turn"});
     }
 
     void threeNodes()

@@ -39,8 +39,14 @@ public:
     QList<Packet> takeAll()
     {
         QList<Packet> packets;
-        while (const std::optional<Packet> packet = take<Packet>())
-            packets.append(*packet);
+        for (const auto &[type, bytes] : std::exchange(m_packets, {})) {
+            if (type != Packet::type) {
+                m_packets.append({type, bytes});
+            } else {
+                m_taken.append(bytes);
+                packets.append(wire::decode<Packet>(QByteArrayView(bytes).sliced(wire::HeaderSize)).value());
+            }
+        }
         return packets;
     }
 

@@ -24,6 +24,8 @@ public:
     }
 
     void finish() override { m_peer.finished = true; }
+    void setReading(bool on) override { m_peer.isRead = on; }
+    bool opensWithRoundTrip() const override { return m_peer.m_server.linksOpenWithRoundTrip; }
 
 private:
     VirtualPeer &m_peer;
@@ -31,9 +33,15 @@ private:
 
 void VirtualPeer::sendBytes(const QByteArray &bytes)
 {
+    write(bytes);
+    m_server.wait(0s);
+    m_server.serveAllWaiting();
+}
+
+void VirtualPeer::write(const QByteArray &bytes)
+{
     if (connection)
         m_server.core.receive(*connection, bytes, m_server.now);
-    m_server.wait(0s);
 }
 
 void VirtualPeer::cut()
@@ -99,6 +107,12 @@ void VirtualServer::wait(Duration duration)
     while (core.nextDeadline() <= until)
         core.endTurn(now = std::max(now, core.nextDeadline()));
     now = until;
+}
+
+void VirtualServer::serveAllWaiting()
+{
+    while (state().scheduler.nextDue() != Never)
+        wait(std::max(state().scheduler.nextDue(), now) - now);
 }
 
 void VirtualServer::seat(std::span<VirtualPeer *> members, const wire::CreateRoom &setup)

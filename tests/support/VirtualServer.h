@@ -17,9 +17,12 @@ class VirtualPeer
 public:
     explicit VirtualPeer(VirtualServer &server) : m_server(server) {}
 
-    /// Sends the packets in one write, and ends the server's turn.
+    /// Sends the packets in one write, and lets the server handle them.
     void send(const wire::Record auto &...packets) { sendBytes((wire::encode(packets) + ...)); }
     void sendBytes(const QByteArray &bytes);
+
+    /// Hands the server the bytes, and leaves its turn open.
+    void write(const QByteArray &bytes);
 
     /// Sends a request and returns the code of the Error that answers it, or NoError.
     ErrorCode ask(const wire::Record auto &request)
@@ -49,6 +52,7 @@ public:
     QByteArray token;
     int writes = 0;
     bool finished = false;
+    bool isRead = true;
     ClientConnection *connection = nullptr; ///< Null once the server has destroyed the link.
 
 private:
@@ -88,12 +92,14 @@ public:
 
     /// Lets time pass, stopping at each of the core's deadlines.
     void wait(Duration duration);
+    void serveAllWaiting();
     void settleLists() { wait(100ms); }
 
     Operator operate() { return core.operate(now); }
     const CoreState &state() const { return core.state(); }
 
     Instant now{1h};
+    bool linksOpenWithRoundTrip = false;
     QList<admin::Event> events;
     RoomId lastRoom{};
     QString lastCode;

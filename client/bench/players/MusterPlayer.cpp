@@ -78,8 +78,8 @@ void MusterPlayer::sendCounted(const auto &packet)
 
 void MusterPlayer::sendUnsent()
 {
-    write(m_log.unsent());
-    m_log.markAllSent();
+    for (; m_log.hasUnsent(); m_log.markNextSent())
+        write(m_log.nextUnsent());
 }
 
 void MusterPlayer::enter(const Place &place)
@@ -104,10 +104,8 @@ void MusterPlayer::greet(const wire::Hello &hello, Phase phase)
     m_phase = phase;
     m_reader = wire::PacketReader();
     QByteArray greeting = wire::encode(hello);
-    if (phase == Phase::Greeting) {
-        greeting.append(m_log.unsent());
-        m_log.markAllSent();
-    }
+    for (; phase == Phase::Greeting && m_log.hasUnsent(); m_log.markNextSent())
+        greeting.append(m_log.nextUnsent());
     openLink(greeting);
 }
 

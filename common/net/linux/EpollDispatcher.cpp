@@ -4,6 +4,7 @@
 #include <QSocketNotifier>
 #include <QThread>
 
+#include <cerrno>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -138,7 +139,10 @@ bool EpollDispatcher::handleSockets(int timeoutMs)
 {
     applyChanges();
     std::array<epoll_event, BatchSize> events; // On the stack, since a handler may run a nested loop.
-    const int count = ::epoll_wait(m_epoll, events.data(), BatchSize, timeoutMs);
+    int count = ::epoll_wait(m_epoll, events.data(), BatchSize, timeoutMs);
+    // So ends the wait of a process that was stopped. What arrived meanwhile must come before its timers.
+    while (count < 0 && errno == EINTR)
+        count = ::epoll_wait(m_epoll, events.data(), BatchSize, 0);
     for (int index = 0; index < count; ++index)
         activate(events[index]);
     return count > 0;

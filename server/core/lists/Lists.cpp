@@ -39,6 +39,7 @@ void Lists::removeRoom(RoomId id)
 
 void Lists::showPlain(Session &session)
 {
+    m_plain.setConnected(session.id, true);
     m_plain.addViewer(session.id, *session.connection);
 }
 

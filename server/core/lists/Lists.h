@@ -17,7 +17,7 @@ public:
     void setRoom(const wire::RoomEntry &room);
     void removeRoom(RoomId id);
 
-    /// Starts sending plain lists, the roster at once.
+    /// Enters a new session in the plain roster, and starts sending it plain lists, that one at once.
     void showPlain(Session &session);
 
     /// Replaces whatever lists the session was being sent.

@@ -44,6 +44,10 @@ public:
     const std::map<Id, Row> &rows() const { return m_rows; }
 
 private:
+    /// Watchers who ask one after another share a long list, which keeps encoding to a small part of the
+    /// time.
+    static constexpr Duration PausePerRow = 10us;
+
     Update applyPending()
     {
         Update changes;
@@ -76,14 +80,18 @@ private:
 
     void sendWholeLists(Instant now)
     {
+        if (now < m_nextWholeAt)
+            return;
         QByteArray packets;
         for (auto next = m_owedWhole.begin(); next != m_owedWhole.end();) {
             const auto watcher = next++;
             Session &session = *watcher->second;
             if (session.connection->isBehind() || now < session.*nextWholeAt)
                 continue;
-            if (packets.isEmpty())
+            if (packets.isEmpty()) {
                 packets = encodeInParts(whole());
+                m_nextWholeAt = now + std::min<Duration>(std::ssize(m_rows) * PausePerRow, 500ms);
+            }
             session.connection->sendList(packets);
             session.*nextWholeAt = now + 1s;
             m_current.insert(m_owedWhole.extract(watcher));
@@ -113,6 +121,7 @@ private:
         return packets;
     }
 
+    Instant m_nextWholeAt;
     std::map<Id, Row> m_rows;
     std::map<Id, std::optional<Row>> m_pending;
     std::map<SessionId, Session *> m_current;   ///< Watchers that hold m_rows.

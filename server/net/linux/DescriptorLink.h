@@ -18,6 +18,7 @@ public:
 
     qsizetype write(std::span<const QByteArrayView> pieces) override;
     void finish() override;
+    void setReading(bool on) override { m_readNotifier.setEnabled(on); }
 
 private:
     /// Calls the link directly, sparing each socket a signal connection.

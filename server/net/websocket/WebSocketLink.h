@@ -5,7 +5,7 @@
 
 namespace muster {
 
-/// The byte stream in binary WebSocket messages.
+/// The byte stream in binary WebSocket messages. QWebSocket cannot be made to stop reading.
 class WebSocketLink final : public SocketLink
 {
 public:
@@ -13,6 +13,7 @@ public:
     WebSocketLink(std::unique_ptr<QTcpSocket> socket, Framing &framing, qint64 maxPacketRate);
 
     void finish() override;
+    bool opensWithRoundTrip() const override { return true; }
 
 private:
     void send(const QByteArray &bytes) override { m_framing.send(bytes); }
