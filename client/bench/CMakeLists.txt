@@ -2,6 +2,9 @@ muster_library(muster_bench
     SOURCES
         Options.cpp
         Workloads.cpp
+        fairness/Bystander.cpp
+        fairness/Fairness.cpp
+        fairness/Hog.cpp
         load/Crowd.cpp
         load/RosterViews.cpp
         load/Traffic.cpp

@@ -1,5 +1,6 @@
 #include "Workloads.h"
 
+#include "fairness/Fairness.h"
 #include "load/RosterViews.h"
 #include "load/Traffic.h"
 #include "measure/Meter.h"
@@ -282,6 +283,8 @@ constexpr std::array Workloads{
     Workload{"resume"_L1, "every link is cut at once under paced load"_L1, 5000, 4s, true, runResume},
     Workload{"churn"_L1, "crowds enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,
              runChurn},
+    Workload{"fairness"_L1, "a room does its worst; a bystander's worst round trips"_L1, 128, 0s, true,
+             runFairness},
 };
 
 } // namespace

@@ -2,8 +2,6 @@
 
 #include "cli/Process.h"
 #include "measure/Progress.h"
-#include "net/QtNetwork.h"
-#include "net/TcpNetwork.h"
 #include "players/MusterPlayer.h"
 #include "players/NatsPlayer.h"
 #include "players/RelayPlayer.h"
@@ -32,13 +30,6 @@ void requireDescriptors(int sessions)
     }
 }
 
-std::unique_ptr<Network> makeNetwork(const Options &options)
-{
-    if (options.isPlainTcp())
-        return std::make_unique<TcpNetwork>(options.servers);
-    return std::make_unique<QtNetwork>(options.servers, options.caFile);
-}
-
 std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
 {
     if (target == Target::Nats)
@@ -50,7 +41,7 @@ std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
 
 } // namespace
 
-Crowd::Crowd(const Options &options) : m_options(options), m_stage{*this, Loop(makeNetwork(options))}
+Crowd::Crowd(const Options &options) : m_options(options), m_stage{*this, Loop(options)}
 {
     requireDescriptors(options.sessions);
 }
@@ -67,6 +58,12 @@ void Crowd::stopOnSignals()
 {
     for (const int number : {SIGINT, SIGTERM})
         std::signal(number, [](int) { interrupted = 1; });
+}
+
+void Crowd::throwIfInterrupted()
+{
+    if (interrupted)
+        throw Failure{u"Interrupted."_s};
 }
 
 MusterPlayer &Crowd::musterPlayer(int player)
@@ -189,8 +186,7 @@ void Crowd::runFor(const QString &doing, Duration duration)
 
 void Crowd::turn(Instant deadline)
 {
-    if (interrupted)
-        throw Failure{u"Interrupted."_s};
+    throwIfInterrupted();
     const Instant due = m_activity ? m_activity->advance(Clock::now()) : Never;
     m_stage.loop.turn(std::min({deadline, due, m_nextProgress}));
 }

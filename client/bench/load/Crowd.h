@@ -35,6 +35,7 @@ public:
 
     /// Makes SIGINT and SIGTERM end the run in good order.
     static void stopOnSignals();
+    static void throwIfInterrupted();
 
     void setActivity(Activity *activity) { m_activity = activity; }
     Player &operator[](int player) { return *m_players[player]; }

@@ -1,6 +1,17 @@
 #include "net/Loop.h"
 
+#include "net/QtNetwork.h"
+#include "net/TcpNetwork.h"
+
 namespace muster::bench {
+
+Loop::Loop(const Options &options)
+{
+    if (options.isPlainTcp())
+        m_network = std::make_unique<TcpNetwork>(options.servers);
+    else
+        m_network = std::make_unique<QtNetwork>(options.servers, options.caFile);
+}
 
 void Loop::turn(Instant deadline)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Options.h"
 #include "net/Network.h"
 
 #include <map>
@@ -17,7 +18,7 @@ public:
         virtual void wake(Instant /*now*/) {}
     };
 
-    explicit Loop(std::unique_ptr<Network> network) : m_network(std::move(network)) {}
+    explicit Loop(const Options &options);
 
     std::unique_ptr<Stream> dial(int player, Handler &handler) { return m_network->dial(player, handler); }
     void flushBeforeWaiting(Handler &handler) { m_unflushed.push_back(&handler); }
