@@ -29,6 +29,10 @@ NO_RATE_LIMITS = "--max-rate 0 --max-bandwidth 0"
 ENCRYPTED = ("tls", "wss")
 MEETING_SECONDS = 2  # For the nodes of a cluster to find each other.
 FAULTS = ["lost", "repeated", "reordered"]
+FAIRNESS_CASES = (
+    "plainJoins joins ready readyUnacknowledged smallSends largeSends chat properties matches kicks rooms quickMatches"
+    " codes watches pings"
+).split()
 CORES = sorted(os.sched_getaffinity(0))
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -103,6 +107,7 @@ COMPARISONS = [
         [phase + figure for phase in ("join", "storm") for figure in ("Seconds", "AgreeSeconds", "SentMiB")],
     ),
     alone("resume", "resume", ["resumeSeconds", "deliveries", "latencyMedianMs", "latencyMaxMs", *FAULTS]),
+    alone("fairness", "fairness", [*(f"{case}Ms" for case in FAIRNESS_CASES), "serverMemoryPeakMiB"]),
     growth(
         "a join, by sessions",
         "serverCpuPerSessionUs",

@@ -46,7 +46,9 @@ private slots:
         Player red("<b>Ada</b> %2", server.localUrl());
         QTRY_COMPARE(red.status(), "Waiting for an opponent…");
         QTRY_VERIFY(red.client.self().ready);
+        const QSignalSpy redResumed(&red.client, &muster::Client::resumed);
         red.client.dropLink();
+        QTRY_COMPARE(redResumed.size(), 1);
         Player yellow("Bo", proxy.url());
         QTRY_COMPARE(yellow.status(), "<b>Ada</b> %2 is thinking");
 

@@ -41,6 +41,7 @@ private slots:
             server.wait(1s);
             ada.cut();
             QCOMPARE(server.state().rooms.matches(), 0);
+            server.resume(ada);
             VirtualPeer &bo = server.hello();
             bo.send(QuickMatch{2, "maze"});
             QCOMPARE(bo.take<RoomJoined>().room, server.lastRoom);

@@ -37,7 +37,7 @@ private slots:
         QCOMPARE(cells(window, "sessions", State), (QStringList{u"Connected"_s, u"Plain"_s}));
         QCOMPARE(cells(window, "sessions", Address).first(), u"127.0.0.1:%1"_s.arg(ann.socket.localPort()));
         QCOMPARE(label(window, "connectionCount"), u"2"_s);
-        QCOMPARE(logText(window).count(u"Welcome sent"), 2);
+        QTRY_COMPARE(logText(window).count(u"Welcome sent"), 2);
 
         ann.send(wire::Goodbye{CloseReason::Leaving});
         plain.sendBytes(QByteArray(4, '\0'));

@@ -27,7 +27,7 @@ private slots:
             QTRY_COMPARE(server.state(), QProcess::NotRunning);
             QCOMPARE(server.exitStatus(), QProcess::NormalExit);
             QCOMPARE(server.exitCode(), 0);
-            QVERIFY(server.log().contains("muster.session: session 1 joined from 127.0.0.1:"));
+            QVERIFY(server.log().contains("muster.session: session 1 \"Ann\" joined from 127.0.0.1:"));
             QVERIFY(server.log().contains("muster.session: session 1 \"Ann\" left: Shutdown"));
         }
     }

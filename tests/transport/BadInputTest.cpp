@@ -85,13 +85,18 @@ class BadInputTest : public QObject
         });
     }
 
-    /// Others, each within its own rates, send `reader` a quarter of a megabyte apiece.
-    static void fillBacklog(SessionId reader, RoomId where, int senders)
+    /// Others, each in a seat of its own and within its rates, send `reader` a quarter of a megabyte apiece.
+    static void fillBacklog(SessionId reader, RoomId where, int count)
     {
         const QByteArray burst = encode(Send{reader, 0, {QByteArray(16'000, 'x')}}).repeated(16);
-        for (int count = 0; count < senders; ++count) {
-            Peer sender(listeners.value(Scheme::Tcp));
-            sender.sendBytes(encode(Hello{}) + encode(JoinRoom{where}) + burst + encode(Goodbye{}));
+        std::list<Peer> senders;
+        while (std::ssize(senders) < count) {
+            Peer &sender = senders.emplace_back(listeners.value(Scheme::Tcp));
+            sender.sendBytes(encode(Hello{}) + encode(JoinRoom{where}) + burst + encode(Ping{}));
+            sender.await<Pong>();
+        }
+        for (Peer &sender : senders) {
+            sender.send(Goodbye{});
             sender.await<Goodbye>();
         }
     }
@@ -213,7 +218,7 @@ private slots:
         withstand([] {
             Peer owner(server->port());
             const HelloAck session = owner.hello();
-            owner.send(CreateRoom{});
+            owner.send(CreateRoom{MaxSeats});
             const RoomId where = owner.await<RoomCreated>().room;
             owner.stopReading();
             fillBacklog(session.sessionId, where, 16);
@@ -244,7 +249,7 @@ private slots:
         withstand([] {
             Peer host(server->port());
             host.hello();
-            host.send(CreateRoom{3});
+            host.send(CreateRoom{MaxSeats});
             const RoomId where = host.await<RoomCreated>().room;
             Peer deaf(target());
             const SessionId id = deaf.hello().sessionId;
