@@ -7,6 +7,7 @@ option(MUSTER_WIDGETS "Build the windows (needs Qt Widgets)" ${PROJECT_IS_TOP_LE
 option(MUSTER_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_TESTS "Build the test suites (needs Qt Test)" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_EXAMPLES "Build the example game" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_QT "Build more than the client core, which needs no Qt" ON)
 option(MUSTER_SANITIZE "Build with ASan and UBSan" OFF)
 option(MUSTER_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -24,16 +25,25 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+if(MUSTER_SANITIZE)
+    include(cmake/Sanitizers.cmake)
+endif()
+include(cmake/Targets.cmake)
+
+add_subdirectory(common/wire)
+add_subdirectory(client/core)
+if(NOT MUSTER_QT)
+    return()
+endif()
+
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
 if(MUSTER_WIDGETS)
     find_package(Qt6 REQUIRED COMPONENTS Widgets)
 endif()
 
 include(cmake/Optional.cmake)
-if(MUSTER_SANITIZE)
-    include(cmake/Sanitizers.cmake)
-endif()
-include(cmake/Targets.cmake)
+include(cmake/Precompiled.cmake)
+muster_precompile(muster_headers HEADERS <QAbstractItemModel> <QCoreApplication> <QDebug> <QStringList> <QTimer>)
 
 add_subdirectory(common)
 if(MUSTER_PROGRAMS)
@@ -48,7 +58,8 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     add_custom_target(muster_programs)
-    foreach(program muster-server muster-client muster-monitor muster-ctl muster-bench four-server four-client)
+    foreach(program muster-server muster-server-headless muster-client muster-monitor muster-ctl muster-bench
+            muster-bare-relay)
         if(TARGET ${program})
             add_dependencies(muster_programs ${program})
         endif()

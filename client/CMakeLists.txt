@@ -1,4 +1,4 @@
-add_subdirectory(sdk)
+add_subdirectory(qt)
 
 if(NOT MUSTER_PROGRAMS)
     return()
@@ -6,10 +6,5 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_subdirectory(bench)
-endif()
-add_subdirectory(narration)
-add_subdirectory(terminal)
-if(MUSTER_WIDGETS)
-    add_subdirectory(window)
 endif()
 add_subdirectory(app)

@@ -3,8 +3,3 @@ add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
 # Qt 6.4's QList compares empty lists with memcmp(nullptr, ..., 0), inline in our code.
 add_compile_options(-fno-sanitize=nonnull-attribute)
 add_link_options(-fsanitize=address,undefined)
-
-# In a unity build GCC takes each source for a header, and objects to its use of private types.
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    add_compile_options(-Wno-subobject-linkage)
-endif()

@@ -6,6 +6,10 @@ function(muster_set_options target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${MUSTER_WERROR}>:-Werror>)
     endif()
+    # In a unity build GCC takes each source for a header, and objects to its use of private types.
+    if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
 endfunction()
 
 # A game that has Muster as a subdirectory compiles only the parts that it links.
@@ -15,19 +19,28 @@ function(muster_build_on_demand target)
     endif()
 endfunction()
 
-include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
-muster_precompile(muster_headers HEADERS <QAbstractItemModel> <QCoreApplication> <QDebug> <QStringList> <QTimer>)
-
-# muster_library(<name> SOURCES <file>... [PUBLIC <library>...] [PRIVATE <library>...])
-function(muster_library name)
+# muster_plain_library(<name> SOURCES <file>... [PUBLIC <library>...] [PRIVATE <library>...])
+#
+# One that needs no Qt.
+function(muster_plain_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
     add_library(${name} STATIC ${arg_SOURCES})
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
     target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(${name} PROPERTIES AUTOMOC OFF POSITION_INDEPENDENT_CODE ON)
     muster_set_options(${name})
-    muster_use_precompiled(${name} muster_headers)
     muster_build_on_demand(${name})
+endfunction()
+
+# The same with moc and Qt's headers precompiled, or the [HEADERS <from muster_precompile>].
+function(muster_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "")
+    muster_plain_library(${name} ${arg_UNPARSED_ARGUMENTS})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS muster_headers)
+    endif()
+    muster_use_precompiled(${name} ${arg_HEADERS})
 endfunction()
 
 # muster_public_library(<Name> LINK <library> HEADERS <folder with an include/muster>...)

@@ -9,7 +9,7 @@ muster_library(muster_monitor
         MonitorWindow.cpp
         Tables.cpp
         actions/CommandDialog.cpp
-        actions/Commander.cpp
+        actions/CommandSender.cpp
         actions/Csv.cpp
         pages/BansPage.cpp
         pages/ClusterPage.cpp
@@ -24,7 +24,7 @@ muster_library(muster_monitor
         plots/History.cpp
         plots/Plot.cpp
         plots/Scale.cpp
-    PUBLIC muster_widgets
-    PRIVATE muster_cli)
+    PUBLIC muster_ui
+    PRIVATE muster_platform)
 
 add_subdirectory(app)

@@ -1,9 +1,8 @@
 #include "MonitorWindow.h"
 
 #include "Tables.h"
-#include "actions/Commander.h"
+#include "actions/CommandSender.h"
 #include "actions/Csv.h"
-#include "cli/Save.h"
 #include "pages/BansPage.h"
 #include "pages/ClusterPage.h"
 #include "pages/InspectorPage.h"
@@ -13,10 +12,11 @@
 #include "panels/CountsBar.h"
 #include "panels/ServerBar.h"
 #include "panels/ServerLog.h"
-#include "widgets/Format.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
-#include "widgets/TablePanel.h"
+#include "platform/Save.h"
+#include "ui/Format.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
+#include "ui/TablePanel.h"
 
 #include <QFileDialog>
 #include <QMenuBar>
@@ -30,11 +30,11 @@ namespace muster::monitor {
 using namespace Qt::StringLiterals;
 
 MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
-    : QMainWindow(parent), m_commander(new Commander(admin, this)),
+    : QMainWindow(parent), m_commands(new CommandSender(admin, this)),
       m_serverMenu(menuBar()->addMenu(tr("&Server"))), m_viewMenu(menuBar()->addMenu(tr("&View"))),
       m_roster(new RosterTable(this)), m_rosterView(ui::makeView(u"roster"_s, m_roster)),
-      m_serverBar(new ServerBar(*m_commander, *m_serverMenu)), m_counts(new CountsBar),
-      m_tabs(new QTabWidget), m_log(new ServerLog), m_answer(new ui::Label)
+      m_serverBar(new ServerBar(*m_commands, *m_serverMenu)), m_counts(new CountsBar), m_tabs(new QTabWidget),
+      m_log(new ServerLog), m_answer(new ui::Label)
 {
     setWindowTitle(tr("Muster Monitor"));
     setWindowIcon(ui::applicationIcon(palette()));
@@ -52,7 +52,7 @@ MonitorWindow::MonitorWindow(admin::Admin &admin, QWidget *parent)
 
     connect(&admin, &admin::Admin::updated, this, &MonitorWindow::apply);
     connect(&admin, &admin::Admin::detached, this, &MonitorWindow::detach);
-    connect(m_commander, &Commander::answered, this, [this](const admin::Answer &answer) {
+    connect(m_commands, &CommandSender::answered, this, [this](const admin::Answer &answer) {
         report(isDone(answer) ? ui::Tone::Accent : ui::Tone::Bad, answer.text);
     });
 }
@@ -67,13 +67,13 @@ QWidget *MonitorWindow::makeLowerHalf()
 
 void MonitorWindow::addPages()
 {
-    auto *sessions = new SessionsPage(*m_commander);
-    auto *inspector = new InspectorPage(*m_commander);
+    auto *sessions = new SessionsPage(*m_commands);
+    auto *inspector = new InspectorPage(*m_commands);
     addPage(sessions, tr("S&essions"));
     addPage(new RoomsPage, tr("&Rooms"));
     addPage(new LoadPage, tr("Lo&ad"));
     addPage(inspector, tr("I&nspector"));
-    addPage(new BansPage(*m_commander), tr("&Bans"));
+    addPage(new BansPage(*m_commands), tr("&Bans"));
     addPage(new ClusterPage, tr("Cluster"));
     showRelevantPages();
     connect(sessions, &SessionsPage::inspectionRequested, inspector, [this, inspector](SessionId session) {
@@ -160,7 +160,7 @@ void MonitorWindow::chooseExportFile()
 void MonitorWindow::exportTo(const QString &path)
 {
     const ui::LiveTable &table = m_pages[m_tabs->currentIndex()]->table();
-    if (const std::optional<Failure> failure = cli::saveFile(path, toCsv(table)))
+    if (const std::optional<Failure> failure = platform::saveFile(path, toCsv(table)))
         report(ui::Tone::Bad, failure->text);
     else
         report(ui::Tone::Accent, tr("Rows written to %1: %2").arg(path, ui::countText(table.rowCount())));

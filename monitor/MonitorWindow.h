@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Admin.h"
-#include "widgets/Theme.h"
+#include "ui/Theme.h"
 
 #include <QMainWindow>
 
@@ -14,7 +14,7 @@ class TableView;
 
 namespace muster::monitor {
 
-class Commander;
+class CommandSender;
 class CountsBar;
 class Page;
 class RosterTable;
@@ -42,7 +42,7 @@ private:
     void chooseExportFile();
     void exportTo(const QString &path);
 
-    Commander *m_commander;
+    CommandSender *m_commands;
     QMenu *m_serverMenu;
     QMenu *m_viewMenu;
     RosterTable *m_roster;

@@ -1,8 +1,8 @@
 #include "Tables.h"
 
 #include "admin/RoomCounts.h"
-#include "util/Text.h"
-#include "widgets/Format.h"
+#include "text/Text.h"
+#include "ui/Format.h"
 
 namespace muster::monitor {
 namespace {
@@ -72,7 +72,9 @@ QList<Column<RoomRow>> roomColumns()
          .sample = u"Playing match 00"_s,
          .text = phaseText,
          .tone =
-             [](const RoomRow &room) { return room.flags & RoomFlag::Playing ? Tone::Good : Tone::Normal; }},
+             [](const RoomRow &room) {
+                 return room.flags.testFlag(RoomFlag::Playing) ? Tone::Good : Tone::Normal;
+             }},
         {.title = RoomTable::tr("Players"),
          .sample = u"64 / 64"_s,
          .kind = Column<RoomRow>::Quantity,
@@ -106,7 +108,8 @@ QList<Column<RosterEntry>> rosterColumns()
 {
     return {
         idColumn<RosterEntry>(RosterTable::tr("Session")),
-        nameColumn<RosterEntry>(),
+        {.title = QObject::tr("Name"),
+         .text = [](const RosterEntry &entry) { return printable(toQString(entry.name)); }},
         {.title = RosterTable::tr("State"),
          .sample = u"Online"_s,
          .text =
@@ -163,7 +166,7 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
         {.title = tr("Room"),
          .sample = u"0000"_s,
          .kind = Column<SessionRow>::Identifier,
-         .text = [](const SessionRow &row) { return row.room == RoomId{} ? QString() : toString(row.room); },
+         .text = [](const SessionRow &row) { return row.room == RoomId{} ? QString() : textOf(row.room); },
          .number = [](const SessionRow &row) { return qint64(row.room); }},
         quantity(tr("Connected for"), tr("Since its Welcome, across resumes"), u"59 min 59 s"_s,
                  since(&SessionRow::startedAtMs), time),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Update.h"
-#include "widgets/RowTable.h"
+#include "ui/RowTable.h"
 
 namespace muster::monitor {
 

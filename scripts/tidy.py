@@ -1,7 +1,7 @@
 """Runs clang-tidy for scripts/lint. usage: tidy.py BUILD_DIRECTORY FILE...
 
 clang-tidy spends ten seconds on Qt's headers in each translation unit, and little on the file itself. So the
-sources of each CMake directory are joined into one unit. They are pasted rather than included, because some
+sources of each part of the tree are joined into one unit. They are pasted rather than included, because some
 checks look at the main file only. Files whose private names clash are taken apart again. Headers are checked
 through the sources that include them.
 """
@@ -20,6 +20,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+UNITY_MEMBER = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+PARTS = ("common/", "server/", "client/app/", "client/bench/", "client/", "monitor/", "examples/",
+         "tests/server/", "tests/client/", "tests/monitor/")
 FLAG = re.compile(r"-[IDU].+|-std=.+|-fPI[CE]")
 
 
@@ -29,17 +32,22 @@ class Source:
     flags: list[tuple[str, ...]]
 
 
+def part_of(path: Path) -> str:
+    """The part of the tree whose sources can share a unit."""
+    name = path.relative_to(Path.cwd()).as_posix()
+    return next((part for part in PARTS if name.startswith(part)), name.rpartition("/")[0])
+
+
 def read_units(build: Path, wanted: set[Path]) -> list[list[Source]]:
-    units = defaultdict(dict)
+    units: dict[str, dict[Path, Source]] = defaultdict(dict)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        path, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
-        if path in wanted:
-            flags = [(word,) for word in words if FLAG.fullmatch(word)]
-            flags += [pair for pair in zip(words, words[1:]) if pair[0] == "-isystem"]
-            output = Path(entry["directory"], words[words.index("-o") + 1])
-            directory = str(output).rpartition("/CMakeFiles/")[0]
-            units[directory][path] = Source(path, [("-iquote", str(path.parent)), *flags])
-    return [list(unit.values()) for unit in units.values()]
+        compiled, words = Path(entry["file"]), shlex.split(entry["command"])
+        flags: list[tuple[str, ...]] = [(word,) for word in words if FLAG.fullmatch(word)]
+        flags += [pair for pair in zip(words, words[1:]) if pair[0] == "-isystem"]
+        names = UNITY_MEMBER.findall(compiled.read_text()) if compiled.parent.name == "Unity" else [compiled]
+        for path in wanted.intersection(Path(name).resolve() for name in names):
+            units[part_of(path)][path] = Source(path, [("-iquote", str(path.parent)), *flags])
+    return [[unit[path] for path in sorted(unit)] for unit in units.values()]
 
 
 def join(sources: list[Source]) -> tuple[str, list[int]]:

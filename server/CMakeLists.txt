@@ -1,3 +1,3 @@
-foreach(layer rooms core cluster net runtime admin metrics tickets app sdk)
+foreach(layer rooms core cluster net operate app sdk)
     add_subdirectory(${layer})
 endforeach()

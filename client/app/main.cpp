@@ -1,14 +1,14 @@
 #include "Terminal.h"
-#include "cli/CommandLine.h"
-#include "cli/Files.h"
-#include "util/Endpoint.h"
-#include "util/Text.h"
+#include "platform/CommandLine.h"
+#include "platform/Files.h"
+#include "text/Endpoint.h"
+#include "text/Text.h"
 #include "wire/ConnectionPackets.h"
 
 #ifdef MUSTER_HAS_WINDOW
 #include "ClientWindow.h"
-#include "cli/Process.h"
-#include "cli/SignalWatcher.h"
+#include "platform/Process.h"
+#include "platform/SignalWatcher.h"
 
 #include <QApplication>
 #endif
@@ -36,7 +36,7 @@ struct Options {
     }
 };
 
-void declareOptions(cli::CommandLine &commandLine)
+void declareOptions(platform::CommandLine &commandLine)
 {
     commandLine.addPositionalArgument(
         u"server"_s, u"HOST:PORT, or a tcp://, tls://, ws:// or wss:// URL; 127.0.0.1:7777 at first."_s,
@@ -51,24 +51,25 @@ void declareOptions(cli::CommandLine &commandLine)
 
 Options readOptions(int &argc, char **argv)
 {
-    cli::CommandLine commandLine(u"muster-client"_s,
-                                 u"Joins a Muster server, in a window or in the terminal."_s);
+    platform::CommandLine commandLine(u"muster-client"_s,
+                                      u"Joins a Muster server, in a window or in the terminal."_s);
     declareOptions(commandLine);
     commandLine.parseOrExit(argc, argv, 1);
 
     Options options{.caFile = commandLine.value(u"tls-ca"_s), .headless = commandLine.isSet(u"headless"_s)};
     for (const QString &address : commandLine.positionalArguments()) {
         if (const Result<Endpoint> server = Endpoint::parse(address); !server)
-            cli::CommandLine::exitWithUsageError(server.problem());
+            platform::CommandLine::exitWithUsageError(server.problem());
         options.address = address;
     }
     if (commandLine.isSet(u"name"_s))
         options.name = commandLine.value(u"name"_s);
     if (!isCleanText(options.name.value_or(QString()), wire::MaxNameBytes))
-        cli::CommandLine::exitWithUsageError(u"--name: it may have 64 bytes and no control characters"_s);
+        platform::CommandLine::exitWithUsageError(
+            u"--name: it may have 64 bytes and no control characters"_s);
     if (const QString option = u"ticket-file"_s; commandLine.isSet(option))
-        options.ticket = cli::CommandLine::valueOrExit(
-            option, cli::readLineFile(commandLine.value(option), u"a ticket"_s, wire::MaxPacketSize));
+        options.ticket = platform::CommandLine::valueOrExit(
+            option, platform::readLineFile(commandLine.value(option), u"a ticket"_s, wire::MaxPacketSize));
     return options;
 }
 
@@ -77,8 +78,9 @@ int runWindow(const Options &options, int &argc, char **argv)
 {
     QApplication::setDesktopFileName(QApplication::applicationName());
     const QApplication application(argc, argv);
-    const cli::SignalWatcher signalWatcher;
-    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });
+    const platform::SignalWatcher signalWatcher;
+    QObject::connect(&signalWatcher, &platform::SignalWatcher::stopRequested,
+                     [] { QCoreApplication::exit(); });
     ClientWindow window;
     options.prepare(window.client());
     window.start(options.address, options.name);
@@ -93,7 +95,7 @@ int main(int argc, char **argv)
 {
     const Options options = readOptions(argc, argv);
 #ifdef MUSTER_HAS_WINDOW
-    if (!options.headless && cli::hasDisplay())
+    if (!options.headless && platform::hasDisplay())
         return runWindow(options, argc, argv);
 #endif
     const QCoreApplication application(argc, argv);

@@ -1,11 +1,11 @@
 muster_library(muster_bench
     SOURCES
-        Options.cpp
+        BenchOptions.cpp
         Workloads.cpp
         fairness/Bystander.cpp
         fairness/Fairness.cpp
-        fairness/Hog.cpp
-        load/Crowd.cpp
+        fairness/BurstClient.cpp
+        load/ClientPool.cpp
         load/RosterViews.cpp
         load/Traffic.cpp
         measure/Histogram.cpp
@@ -20,7 +20,7 @@ muster_library(muster_bench
         players/NatsPlayer.cpp
         players/Player.cpp
         players/RelayPlayer.cpp
-    PUBLIC muster_cli muster_client)
+    PUBLIC muster_platform muster_client)
 
 muster_program(muster-bench SOURCES main.cpp LINK muster_bench muster_epoll)
 muster_program(muster-bare-relay SOURCES relay/main.cpp)

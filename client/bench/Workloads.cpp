@@ -32,11 +32,11 @@ void reportLatency(Report &report, const Histogram &latency)
 
 void runAdmit(const Options &options, Report &report)
 {
-    Crowd crowd(options);
+    ClientPool pool(options);
     Meter meter(options);
-    crowd.growTo(options.sessions, 1);
+    pool.growTo(options.sessions, 1);
     meter.stop();
-    crowd.dismiss(crowd.size());
+    pool.dismiss(pool.size());
 
     report.add("admitSeconds", u"all in their rooms after"_s, meter.seconds(), u"s"_s);
     if (!options.serverPids.isEmpty()) {
@@ -46,15 +46,15 @@ void runAdmit(const Options &options, Report &report)
     meter.reportShares(report);
 }
 
-double medianRoundTripUs(Crowd &crowd, Duration duration)
+double medianRoundTripUs(ClientPool &pool, Duration duration)
 {
     Histogram times;
     for (const Instant end = Clock::now() + duration; Clock::now() < end;) {
         // Bursts, so that the time is not that of waking a core; pauses, to stay within the default
         // --max-rate.
         for (int trip = 0; trip < 100; ++trip)
-            times.add(crowd.roundTrip(0));
-        crowd.runFor(u"timing round trips"_s, 250ms);
+            times.add(pool.roundTrip(0));
+        pool.runFor(u"timing round trips"_s, 250ms);
     }
     return inSeconds(times.percentile(0.5)) * 1e6;
 }
@@ -62,12 +62,12 @@ double medianRoundTripUs(Crowd &crowd, Duration duration)
 void runRoundTrip(const Options &options, Report &report)
 {
     const int few = std::min(10, options.sessions);
-    Crowd crowd(options);
-    crowd.growTo(1 + few);
-    const double amongFew = medianRoundTripUs(crowd, options.duration / 2);
-    crowd.growTo(1 + options.sessions);
-    const double amongAll = medianRoundTripUs(crowd, options.duration / 2);
-    crowd.dismiss(crowd.size());
+    ClientPool pool(options);
+    pool.growTo(1 + few);
+    const double amongFew = medianRoundTripUs(pool, options.duration / 2);
+    pool.growTo(1 + options.sessions);
+    const double amongAll = medianRoundTripUs(pool, options.duration / 2);
+    pool.dismiss(pool.size());
 
     const auto label = [](int idle) {
         return u"median round trip, %1 others idle"_s.arg(withSeparators(idle));
@@ -80,10 +80,10 @@ void runRoundTrip(const Options &options, Report &report)
 void runIdle(const Options &options, Report &report)
 {
     const double before = residentBytesOf(options.serverPids);
-    Crowd crowd(options);
-    crowd.growTo(options.sessions);
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
     Meter meter(options);
-    crowd.runFor(u"holding the sessions"_s, options.duration);
+    pool.runFor(u"holding the sessions"_s, options.duration);
     meter.stop();
 
     report.add("heldSeconds", u"all held for"_s, meter.seconds(), u"s"_s);
@@ -96,26 +96,26 @@ void runIdle(const Options &options, Report &report)
                    meter.serverCpuSeconds() / meter.seconds() / options.sessions * 1e6, u"µs"_s);
     }
     meter.reportShares(report);
-    crowd.dismiss(crowd.size());
+    pool.dismiss(pool.size());
 }
 
 template <void (Traffic::*Start)()>
 void runMessages(const Options &options, Report &report)
 {
-    Crowd crowd(options);
-    crowd.growTo(options.sessions);
-    Traffic traffic(crowd, options);
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
+    Traffic traffic(pool, options);
     (traffic.*Start)();
-    crowd.runFor(u"warming up"_s, warmUpFor(options));
+    pool.runFor(u"warming up"_s, warmUpFor(options));
 
     traffic.forgetLatency();
     const qint64 before = traffic.delivered();
     Meter meter(options);
-    crowd.runFor(u"measuring"_s, options.duration);
+    pool.runFor(u"measuring"_s, options.duration);
     meter.stop();
     const auto deliveries = double(traffic.delivered() - before);
     const Faults faults = traffic.finish();
-    crowd.dismiss(crowd.size());
+    pool.dismiss(pool.size());
 
     report.add("deliveriesPerSecond", u"deliveries a second"_s, deliveries / meter.seconds());
     if (!options.serverPids.isEmpty()) {
@@ -135,22 +135,22 @@ void runMessages(const Options &options, Report &report)
 class RosterStorm final : private Activity
 {
 public:
-    explicit RosterStorm(const Options &options) : m_crowd(options), m_views(options.sessions)
+    explicit RosterStorm(const Options &options) : m_pool(options), m_views(options.sessions)
     {
-        m_crowd.setActivity(this);
+        m_pool.setActivity(this);
     }
 
-    double mibReceived() const { return double(m_crowd.bytesReceived()) / MiB; }
+    double mibReceived() const { return double(m_pool.bytesReceived()) / MiB; }
 
     void join(int count)
     {
-        m_crowd.admitWatchers(count);
+        m_pool.admitWatchers(count);
         expectListed(count, true);
     }
 
     void leave(int count)
     {
-        m_crowd.dismiss(count);
+        m_pool.dismiss(count);
         expectListed(count, false);
     }
 
@@ -159,25 +159,25 @@ public:
         const Instant start = Clock::now();
         const auto unsure = [this] {
             int agreeing = 0;
-            while (agreeing < m_crowd.size() && m_views.agrees(agreeing))
+            while (agreeing < m_pool.size() && m_views.agrees(agreeing))
                 ++agreeing;
-            return m_crowd.size() - agreeing;
+            return m_pool.size() - agreeing;
         };
-        if (!m_crowd.runUntilNone(u"watchers to agree"_s, unsure))
-            throw Failure{u"Session %1 never got the right roster."_s.arg(m_crowd.size() - unsure() + 1)};
+        if (!m_pool.runUntilNone(u"watchers to agree"_s, unsure))
+            throw Failure{u"Session %1 never got the right roster."_s.arg(m_pool.size() - unsure() + 1)};
         return inSeconds(Clock::now() - start);
     }
 
 private:
-    void onRosterUpdate(int player, QByteArrayView body) override { m_views.apply(player, body); }
+    void onRosterUpdate(int player, ByteView body) override { m_views.apply(player, body); }
 
     void expectListed(int count, bool listed)
     {
         for (int player = 0; player < count; ++player)
-            m_views.expect(m_crowd.musterPlayer(player).sessionId(), listed);
+            m_views.expect(m_pool.musterPlayer(player).sessionId(), listed);
     }
 
-    Crowd m_crowd;
+    ClientPool m_pool;
     RosterViews m_views;
 };
 
@@ -206,25 +206,25 @@ void runRoster(const Options &options, Report &report)
 }
 
 /// Paced traffic with every link cut halfway. Returns the seconds until all were back.
-double paceThroughACut(Crowd &crowd, Traffic &traffic, Duration duration)
+double paceThroughACut(ClientPool &pool, Traffic &traffic, Duration duration)
 {
     traffic.pace();
-    crowd.runFor(u"before the cut"_s, duration / 2);
+    pool.runFor(u"before the cut"_s, duration / 2);
     const Instant cut = Clock::now();
-    crowd.cutAndResume();
+    pool.cutAndResume();
     const Duration away = Clock::now() - cut;
-    crowd.runFor(u"after the cut"_s, duration / 2);
+    pool.runFor(u"after the cut"_s, duration / 2);
     return inSeconds(away);
 }
 
 void runResume(const Options &options, Report &report)
 {
-    Crowd crowd(options);
-    crowd.growTo(options.sessions);
-    Traffic traffic(crowd, options);
-    const double away = paceThroughACut(crowd, traffic, options.duration);
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
+    Traffic traffic(pool, options);
+    const double away = paceThroughACut(pool, traffic, options.duration);
     const Faults faults = traffic.finish();
-    crowd.dismiss(crowd.size());
+    pool.dismiss(pool.size());
 
     report.add("resumeSeconds", u"all back after"_s, away, u"s"_s);
     report.add("deliveries", u"deliveries"_s, double(traffic.delivered()));
@@ -232,17 +232,17 @@ void runResume(const Options &options, Report &report)
     report.addFaults(faults);
 }
 
-/// A crowd enters, plays through a cut and leaves; one in ten vanishes and is left to the server to expire.
+/// A pool enters, plays through a cut and leaves; one in ten vanishes and is left to the server to expire.
 Faults churnOnce(const Options &options)
 {
-    Crowd crowd(options);
-    crowd.growTo(options.sessions);
-    Traffic traffic(crowd, options);
-    paceThroughACut(crowd, traffic, std::min<Duration>(options.duration / 4, 1s));
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
+    Traffic traffic(pool, options);
+    paceThroughACut(pool, traffic, std::min<Duration>(options.duration / 4, 1s));
     const Faults faults = traffic.finish();
-    for (int player = 0; player < crowd.size(); player += 10)
-        crowd[player].cutLink();
-    crowd.dismiss(crowd.size());
+    for (int player = 0; player < pool.size(); player += 10)
+        pool[player].vanish();
+    pool.dismiss(pool.size());
     return faults;
 }
 
@@ -281,7 +281,7 @@ constexpr std::array Workloads{
              runMessages<&Traffic::flood>},
     Workload{"roster"_L1, "watchers join together, then half leave and return"_L1, 2000, 0s, true, runRoster},
     Workload{"resume"_L1, "every link is cut at once under paced load"_L1, 5000, 4s, true, runResume},
-    Workload{"churn"_L1, "crowds enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,
+    Workload{"churn"_L1, "players enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,
              runChurn},
     Workload{"fairness"_L1, "a room does its worst; a bystander's worst round trips"_L1, 128, 0s, true,
              runFairness},

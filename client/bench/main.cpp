@@ -1,9 +1,9 @@
 #include "Workloads.h"
-#include "cli/CommandLine.h"
-#include "cli/Save.h"
 #include "linux/EpollDispatcher.h"
-#include "load/Crowd.h"
+#include "load/ClientPool.h"
 #include "measure/Progress.h"
+#include "platform/CommandLine.h"
+#include "platform/Save.h"
 
 #include <QCoreApplication>
 
@@ -29,17 +29,17 @@ int main(int argc, char **argv)
     const auto options = bench::Options::parseOrExit(argc, argv);
     QCoreApplication::setEventDispatcher(new EpollDispatcher);
     const QCoreApplication application(argc, argv);
-    bench::Crowd::stopOnSignals();
+    bench::ClientPool::stopOnSignals();
     const Result<bench::Report> report = measure(options);
     bench::showProgress({});
     if (!report) {
-        cli::printProblem(report.problem());
-        return cli::ExitFailure;
+        platform::printProblem(report.problem());
+        return platform::ExitFailure;
     }
-    cli::printLine(options.json ? report->json() : report->table());
+    platform::printLine(options.json ? report->json() : report->table());
     if (!report->isClean()) {
-        cli::printProblem(QStringLiteral("Messages were lost, repeated or reordered."));
-        return cli::ExitFailure;
+        platform::printProblem(QStringLiteral("Messages were lost, repeated or reordered."));
+        return platform::ExitFailure;
     }
-    return cli::exitCodeAfterOutput(0);
+    return platform::exitCodeAfterOutput(0);
 }

@@ -1,4 +1,4 @@
-// Run from the project's root, so that tests/web and examples are in reach: see scripts/test-web.
+// Run from the project's root, so that tests/client/web and examples are in reach: see scripts/test-web.
 import js from '@eslint/js';
 import globals from 'globals';
 import { URL, fileURLToPath } from 'node:url';
@@ -20,6 +20,6 @@ export default typescript.config(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
-  { files: ['tests/web/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/client/web/**'], languageOptions: { globals: globals.node } },
   { files: ['examples/**'], languageOptions: { globals: globals.browser } },
 );

@@ -1,16 +1,24 @@
 #pragma once
 
-#include "util/Vocabulary.h"
-#include "wire/Fields.h"
+#include "admin/QtFields.h"
+#include "text/Result.h"
 
 #include <optional>
 #include <variant>
 
-// What an operator can ask of a server. Each is also a packet of the admin protocol.
+// What an operator can ask of a server. Each command is defined here once: it is a packet of the admin
+// protocol, and one with a `usage` and a `parse` is also a verb of muster-ctl. The server carries it out in
+// server/operate/Execute.cpp.
 
 namespace muster::admin {
 
 inline constexpr qsizetype MaxNoticeBytes = 1024;
+
+struct Usage {
+    const char *verb;
+    const char *argument; ///< `[X]` may be left out, and `X...` may be several words.
+    const char *help;
+};
 
 /// Opens the listeners, the first of them on `port` if given. A failure also shows as Status::problem.
 struct Start {
@@ -28,6 +36,8 @@ struct Stop {
 /// Ends a session, connected or away.
 struct Kick {
     static constexpr wire::PacketType type{0xA103};
+    static constexpr Usage usage{"kick", "ID", "End a session."};
+    static Result<Kick> parse(const QString &typed);
     SessionId session{};
     static void fields(auto &self, auto &visit) { visit("session", self.session); }
 };
@@ -35,12 +45,16 @@ struct Kick {
 /// Ends the sessions from an address or a CIDR range, and keeps new ones out.
 struct Ban {
     static constexpr wire::PacketType type{0xA104};
+    static constexpr Usage usage{"ban", "ADDRESS", "End and refuse sessions from an address or CIDR range."};
+    static Result<Ban> parse(const QString &typed) { return Ban{typed}; }
     QString range; ///< As typed. A port after an address is ignored.
     static void fields(auto &self, auto &visit) { visit("range", self.range); }
 };
 
 struct Unban {
     static constexpr wire::PacketType type{0xA105};
+    static constexpr Usage usage{"unban", "ADDRESS", "Lift a ban."};
+    static Result<Unban> parse(const QString &typed) { return Unban{typed}; }
     QString range;
     static void fields(auto &self, auto &visit) { visit("range", self.range); }
 };
@@ -48,6 +62,8 @@ struct Unban {
 /// Sends a line of at most MaxNoticeBytes to every connected version 2 session.
 struct Notice {
     static constexpr wire::PacketType type{0xA106};
+    static constexpr Usage usage{"notice", "TEXT...", "Send a line to every player."};
+    static Result<Notice> parse(const QString &typed);
     QString text;
     static void fields(auto &self, auto &visit) { visit("text", self.text); }
 };
@@ -55,6 +71,8 @@ struct Notice {
 /// Refuses new sessions, rooms and matches, and lets the server exit once no match is playing.
 struct Drain {
     static constexpr wire::PacketType type{0xA107};
+    static constexpr Usage usage{"drain", "[DURATION]", "Exit after the last match, or after DURATION."};
+    static Result<Drain> parse(const QString &typed);
     quint32 withinMs = 0; ///< When to exit regardless. 0 is the server's own drain timeout.
     static void fields(auto &self, auto &visit) { visit("withinMs", self.withinMs); }
 };

@@ -1,6 +1,6 @@
 #include "admin/Dissect.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 #include "wire/AnyPacket.h"
 #include "wire/Codec.h"
 
@@ -17,10 +17,8 @@ constexpr qsizetype MaxTextLength = 80;
 template <typename T>
 QString toText(const T &value)
 {
-    if constexpr (std::is_same_v<T, QString>)
-        return inQuotes(value.left(MaxTextLength)) + (value.size() > MaxTextLength ? u"…"_s : QString());
-    else if constexpr (std::is_same_v<T, QByteArray>)
-        return counted(value.size(), u"byte");
+    if constexpr (std::is_same_v<T, Bytes>)
+        return counted(std::ssize(value), u"byte");
     else if constexpr (std::is_same_v<T, Rest>)
         return counted(value.bytes.size(), u"byte");
     else if constexpr (std::is_same_v<T, PacketType>)
@@ -31,16 +29,31 @@ QString toText(const T &value)
         return QString::number(quint64(value));
 }
 
-template <typename Flag>
-QString toText(const QFlags<Flag> &flags)
+QString toText(const std::string &utf8)
 {
-    QString text = QString::number(flags.toInt());
-    if constexpr (!std::is_same_v<Flag, PartFlag>) {
-        if (const QByteArray names = QMetaEnum::fromType<QFlags<Flag>>().valueToKeys(flags.toInt());
-            !names.isEmpty())
-            text += u" (%1)"_s.arg(QString::fromLatin1(names));
+    const QString text = toQString(utf8);
+    return inQuotes(text.left(MaxTextLength)) + (text.size() > MaxTextLength ? u"…"_s : QString());
+}
+
+/// From the lowest bit on.
+template <typename Flag>
+const QStringList FlagNames;
+template <>
+const QStringList FlagNames<WatchFlag>{"Roster", "Rooms"};
+template <>
+const QStringList FlagNames<RoomFlag>{"Private", "LateJoin", "HasPassword", "Playing"};
+template <>
+const QStringList FlagNames<MemberFlag>{"Ready", "Away", "Host"};
+
+template <typename Flag>
+QString toText(const Flags<Flag> &flags)
+{
+    QStringList names;
+    for (qsizetype bit = 0; bit < FlagNames<Flag>.size(); ++bit) {
+        if (flags.testFlag(Flag(1 << bit)))
+            names.append(FlagNames<Flag>[bit]);
     }
-    return text;
+    return QString::number(flags.toInt()) + (names.isEmpty() ? QString() : u" (%1)"_s.arg(names.join(u'|')));
 }
 
 /// Walks a decoded packet's fields alongside the bytes that they came from.
@@ -75,12 +88,12 @@ private:
             m_prefix.clear();
         } else {
             qsizetype size = 0;
-            FieldWriter([&size](QByteArrayView bytes) { size += bytes.size(); }).put(value);
+            FieldWriter([&size](ByteView bytes) { size += bytes.size(); }).put(value);
             add(name, toText(value), size, secret);
         }
     }
     template <typename T>
-    void show(const QString &name, const QList<T> &items, bool secret)
+    void show(const QString &name, const std::vector<T> &items, bool secret)
     {
         show(name + u".count"_s, quint16(items.size()), secret);
         show(name, Tail<T>{items}, secret);
@@ -88,7 +101,7 @@ private:
     template <typename T>
     void show(const QString &name, const Tail<T> &tail, bool secret)
     {
-        for (qsizetype index = 0; index < tail.items.size() && !isFull(); ++index)
+        for (qsizetype index = 0; index < std::ssize(tail.items) && !isFull(); ++index)
             show(u"%1[%2]"_s.arg(name).arg(index), tail.items.at(index), secret);
     }
     template <typename T>

@@ -1,6 +1,6 @@
 #include "admin/Event.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 namespace muster::admin {
 
@@ -9,7 +9,7 @@ using namespace Qt::StringLiterals;
 QString describe(const Event &event)
 {
     const QString name = event.name.isEmpty() ? QString() : u' ' + inQuotes(event.name);
-    QString who = u"session "_s + toString(event.session) + name;
+    QString who = u"session "_s + textOf(event.session) + name;
     const QString detail = event.detail.isEmpty() ? QString() : u" (%1)"_s.arg(printable(event.detail));
     const QString why = nameOf(event.reason) + detail;
 

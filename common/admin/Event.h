@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Vocabulary.h"
+#include "admin/QtFields.h"
 
 #include <QString>
 

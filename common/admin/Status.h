@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Vocabulary.h"
+#include "admin/QtFields.h"
 
 #include <QStringList>
 
@@ -99,7 +99,7 @@ struct Status {
     qint64 uptimeMs = 0;
     bool draining = false;
     qint64 drainLeftMs = 0; ///< Until the server exits regardless.
-    qint64 connections = 0; ///< Open sockets, those at the door and those closing included.
+    qint64 connections = 0; ///< Open sockets, pending and closing ones included.
     qint64 sessions = 0;    ///< Connected ones.
     qint64 awaySessions = 0;
     qint64 maxSessions = 0;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "admin/QtFields.h"
+
 #include <QList>
-#include <QString>
 
 namespace muster::admin {
 

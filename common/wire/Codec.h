@@ -1,15 +1,11 @@
 #pragma once
 
 #include "wire/Fields.h"
+#include "wire/Ids.h"
+#include "wire/Utf8.h"
 
-#include <muster/Types.h>
-
-#include <QByteArray>
-#include <QFlags>
-#include <QString>
-#include <QtEndian>
-
-#include <algorithm>
+#include <array>
+#include <cassert>
 #include <optional>
 #include <variant>
 
@@ -29,10 +25,20 @@ inline constexpr int WidthOf<CloseReason> = 2;
 template <>
 inline constexpr int WidthOf<ErrorCode> = 2;
 
-template <Scalar T>
-using Bits = typename QIntegerForSize<WidthOf<T>>::Unsigned;
+template <typename T>
+concept Foreign = requires
+{
+    typename CarriedAs<T>::Type;
+};
 
-/// Turns fields into bytes and hands them to `Sink`, a callable taking QByteArrayView.
+/// A std::vector, or another library's list.
+template <typename T>
+concept List = !Foreign<T> && !std::derived_from<T, std::string> && requires(T & list)
+{
+    list.emplace_back();
+};
+
+/// Turns fields into bytes and hands them to `Sink`, a callable taking ByteView.
 template <typename Sink>
 class FieldWriter
 {
@@ -47,27 +53,32 @@ public:
     template <Scalar T>
     void put(T value)
     {
-        const Bits<T> bits = qToBigEndian(static_cast<Bits<T>>(value));
-        m_sink(QByteArrayView(reinterpret_cast<const char *>(&bits), sizeof bits));
+        std::array<char, WidthOf<T>> bytes{};
+        writeBigEndian(std::uint64_t(value), bytes.data(), WidthOf<T>);
+        m_sink(ByteView(bytes));
     }
-    void put(bool value) { put(quint8(value)); }
+    void put(bool value) { put(std::uint8_t(value)); }
     template <typename Flag>
-    void put(QFlags<Flag> flags)
+    void put(Flags<Flag> flags)
     {
-        put(quint8(flags.toInt()));
+        put(flags.toInt());
     }
-    void put(const QString &text) { put(text.toUtf8()); }
-    void put(const QByteArray &bytes)
+    void put(const std::string &bytes)
     {
-        put(quint16(bytes.size()));
+        put(std::uint16_t(bytes.size()));
         m_sink(bytes);
     }
     void put(const Rest &rest) { m_sink(rest.bytes); }
-    template <typename T>
-    void put(const QList<T> &items)
+    template <Foreign T>
+    void put(const T &value)
     {
-        put(quint16(items.size()));
-        put(Tail<T>{items});
+        put(CarriedAs<T>::toWire(value));
+    }
+    void put(const List auto &items)
+    {
+        put(std::uint16_t(items.size()));
+        for (const auto &item : items)
+            put(item);
     }
     template <typename T>
     void put(const Tail<T> &tail)
@@ -95,13 +106,13 @@ private:
 class FieldReader
 {
 public:
-    explicit FieldReader(QByteArrayView body) : m_left(body) {}
+    explicit FieldReader(ByteView body) : m_left(body) {}
 
     bool failed() const { return m_failed; }
 
     void operator()(const char * /*name*/, auto &value, FieldTraits traits = Required)
     {
-        if (!(traits & Optional) || !m_left.isEmpty())
+        if (!(traits & Optional) || !m_left.empty())
             get(value);
     }
 
@@ -109,29 +120,37 @@ private:
     template <Scalar T>
     void get(T &value)
     {
-        if (const QByteArrayView bytes = take(WidthOf<T>); !m_failed)
-            value = static_cast<T>(qFromBigEndian<Bits<T>>(bytes.data()));
+        if (const ByteView bytes = take(WidthOf<T>); !m_failed)
+            value = static_cast<T>(readBigEndian<std::uint64_t>(bytes.data(), WidthOf<T>));
     }
-    void get(bool &value) { value = next<quint8>() != 0; }
+    void get(bool &value) { value = next<std::uint8_t>() != 0; }
     template <typename Flag>
-    void get(QFlags<Flag> &flags)
+    void get(Flags<Flag> &flags)
     {
-        flags = QFlags<Flag>::fromInt(next<quint8>());
+        flags = Flags<Flag>::fromInt(next<std::uint8_t>());
     }
-    void get(QString &text);
-    void get(QByteArray &bytes) { bytes = take(next<quint16>()).toByteArray(); }
-    void get(Rest &rest) { rest.bytes = take(m_left.size()); }
-    template <typename T>
-    void get(QList<T> &items)
+    void get(std::string &text)
     {
-        for (auto count = next<quint16>(); count > 0 && !m_failed; --count)
-            items.append(next<T>());
+        text = take(next<std::uint16_t>());
+        m_failed = m_failed || !isUtf8(text);
+    }
+    void get(Bytes &bytes) { bytes = take(next<std::uint16_t>()); }
+    template <Foreign T>
+    void get(T &value)
+    {
+        value = CarriedAs<T>::fromWire(next<typename CarriedAs<T>::Type>());
+    }
+    void get(Rest &rest) { rest.bytes = take(m_left.size()); }
+    void get(List auto &items)
+    {
+        for (auto count = next<std::uint16_t>(); count > 0 && !m_failed; --count)
+            get(items.emplace_back());
     }
     template <typename T>
     void get(Tail<T> &tail)
     {
-        while (!m_left.isEmpty() && !m_failed)
-            tail.items.append(next<T>());
+        while (!m_left.empty() && !m_failed)
+            get(tail.items.emplace_back());
     }
     template <typename T>
     void get(std::optional<T> &value)
@@ -152,51 +171,61 @@ private:
         return value;
     }
 
-    QByteArrayView take(qsizetype size)
+    ByteView take(Size size)
     {
         m_failed = m_failed || size > m_left.size();
         if (m_failed)
             return {};
-        const QByteArrayView taken = m_left.first(size);
+        const ByteView taken = m_left.first(size);
         m_left = m_left.sliced(size);
         return taken;
     }
 
-    QByteArrayView m_left;
+    ByteView m_left;
     bool m_failed = false;
 };
 
 /// The packet's size on the wire, header included. May exceed MaxPacketSize.
-qsizetype encodedSize(const Record auto &packet)
+Size encodedSize(const Record auto &packet)
 {
-    qsizetype size = HeaderSize;
-    FieldWriter([&size](QByteArrayView bytes) { size += bytes.size(); }).put(packet);
+    Size size = HeaderSize;
+    FieldWriter([&size](ByteView bytes) { size += bytes.size(); }).put(packet);
     return size;
 }
 
-/// Replaces the content of `buffer`, reusing its memory. The packet must fit MaxPacketSize.
+/// Appends to a string of chars, whose memory is reused. The packet must fit MaxPacketSize.
 template <Record Packet>
-void encodeInto(QByteArray &buffer, const Packet &packet)
+void appendTo(auto &buffer, const Packet &packet)
 {
-    buffer.resize(encodedSize(packet));
-    Q_ASSERT(buffer.size() <= MaxPacketSize);
-    char *end = buffer.data();
-    FieldWriter writer([&end](QByteArrayView bytes) { end = std::copy_n(bytes.data(), bytes.size(), end); });
-    writer.put(quint16(buffer.size()));
+    const Size size = encodedSize(packet);
+    assert(size <= MaxPacketSize);
+    buffer.resize(buffer.size() + size);
+    char *end = buffer.data() + buffer.size() - size;
+    FieldWriter writer([&end](ByteView bytes) { end = std::copy(bytes.begin(), bytes.end(), end); });
+    writer.put(std::uint16_t(size));
     writer.put(Packet::type);
     writer.put(packet);
 }
 
-QByteArray encode(const Record auto &packet)
+/// Replaces the content of `buffer`.
+void encodeInto(auto &buffer, const Record auto &packet)
 {
-    QByteArray buffer;
-    encodeInto(buffer, packet);
+    buffer.resize(0);
+    appendTo(buffer, packet);
+}
+
+/// The packets, back to back.
+template <typename Buffer = std::string>
+Buffer encode(const Record auto &...packets)
+{
+    Buffer buffer;
+    (appendTo(buffer, packets), ...);
     return buffer;
 }
 
 /// Nothing if the body is cut inside a field or a text is not UTF-8. Bytes after the last field are ignored.
 template <Record Packet>
-std::optional<Packet> decode(QByteArrayView body)
+std::optional<Packet> decode(ByteView body)
 {
     Packet packet;
     FieldReader reader(body);

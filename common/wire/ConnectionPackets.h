@@ -1,14 +1,14 @@
 #pragma once
 
-#include "util/Vocabulary.h"
 #include "wire/Fields.h"
+#include "wire/Ids.h"
 
 #include <optional>
 
 namespace muster::wire {
 
-inline constexpr quint16 ProtocolVersion = 2;
-inline constexpr qsizetype MaxNameBytes = 64;
+inline constexpr std::uint16_t ProtocolVersion = 2;
+inline constexpr Size MaxNameBytes = 64;
 
 /// Always the server's first packet.
 struct Welcome {
@@ -22,12 +22,12 @@ struct Welcome {
 struct Hello {
     static constexpr PacketType type{0x0010};
     static constexpr auto packetName = "Hello";
-    quint16 version = ProtocolVersion;
-    WatchFlags watch;
-    QString name;
-    QString ticket;
-    QByteArray token;
-    quint64 received = 0;
+    std::uint16_t version = ProtocolVersion;
+    WatchedLists watch;
+    std::string name;
+    std::string ticket;
+    Bytes token;
+    std::uint64_t received = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("version", self.version);
@@ -42,15 +42,15 @@ struct Hello {
 struct HelloAck {
     static constexpr PacketType type{0x0011};
     static constexpr auto packetName = "HelloAck";
-    quint16 version = ProtocolVersion;
+    std::uint16_t version = ProtocolVersion;
     SessionId sessionId{};
-    QByteArray token;
-    quint64 received = 0;
-    quint16 maxPacket = 0;
-    quint32 idleMs = 0;
-    quint32 resumeMs = 0;
-    quint32 maxRate = 0;
-    quint32 maxBandwidth = 0;
+    Bytes token;
+    std::uint64_t received = 0;
+    std::uint16_t maxPacket = 0;
+    std::uint32_t idleMs = 0;
+    std::uint32_t resumeMs = 0;
+    std::uint32_t maxRate = 0;
+    std::uint32_t maxBandwidth = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("version", self.version);
@@ -68,21 +68,21 @@ struct HelloAck {
 struct Ping {
     static constexpr PacketType type{0x0012};
     static constexpr auto packetName = "Ping";
-    quint64 stamp = 0;
+    std::uint64_t stamp = 0;
     static void fields(auto &self, auto &visit) { visit("stamp", self.stamp); }
 };
 
 struct Pong {
     static constexpr PacketType type{0x0013};
     static constexpr auto packetName = "Pong";
-    quint64 stamp = 0;
+    std::uint64_t stamp = 0;
     static void fields(auto &self, auto &visit) { visit("stamp", self.stamp); }
 };
 
 struct Ack {
     static constexpr PacketType type{0x0014};
     static constexpr auto packetName = "Ack";
-    quint64 received = 0; ///< Counted packets since the session began.
+    std::uint64_t received = 0; ///< Counted packets since the session began.
     static void fields(auto &self, auto &visit) { visit("received", self.received); }
 };
 
@@ -90,7 +90,7 @@ struct Goodbye {
     static constexpr PacketType type{0x0015};
     static constexpr auto packetName = "Goodbye";
     CloseReason reason{};
-    QString text;
+    std::string text;
     bool resumable = false; ///< Only the link ends: come back with the token.
     static void fields(auto &self, auto &visit)
     {
@@ -103,7 +103,7 @@ struct Goodbye {
 struct Watch {
     static constexpr PacketType type{0x0016};
     static constexpr auto packetName = "Watch";
-    WatchFlags watch;
+    WatchedLists watch;
     static void fields(auto &self, auto &visit) { visit("watch", self.watch); }
 };
 
@@ -111,7 +111,7 @@ struct Watch {
 struct Notice {
     static constexpr PacketType type{0x0030};
     static constexpr auto packetName = "Notice";
-    QString text;
+    std::string text;
     static void fields(auto &self, auto &visit) { visit("text", self.text); }
 };
 
@@ -121,7 +121,7 @@ struct Error {
     static constexpr auto packetName = "Error";
     PacketType request{};
     ErrorCode code{};
-    std::optional<quint64> count; ///< Version 2 only: which counted packet, or 0.
+    std::optional<std::uint64_t> count; ///< Version 2 only: which counted packet, or 0.
     static void fields(auto &self, auto &visit)
     {
         visit("request", self.request);

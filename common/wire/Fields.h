@@ -1,23 +1,23 @@
 #pragma once
 
-#include <QByteArrayView>
-#include <QList>
-#include <QtEndian>
+#include "wire/Bytes.h"
+
+#include <vector>
 
 // A packet is a struct with a `type`, a `packetName` and one `fields` function that hands each field to a
 // visitor in wire order. That one list drives measuring, encoding and decoding.
 //
-//   integer, enum   big-endian, WidthOf bytes      QString      u16 length + UTF-8
-//   bool, QFlags    u8                             QByteArray   u16 length + bytes
-//   QList<T>        u16 count + items              Rest, Tail   to the packet's end
-//   std::optional   written only when set
+//   integer, enum    big-endian, WidthOf bytes      std::string   u16 length + UTF-8
+//   bool, Flags      u8                             Bytes         u16 length + bytes
+//   std::vector<T>   u16 count + items              Rest, Tail    to the packet's end
+//   std::optional    written only when set
 
 namespace muster::wire {
 
-enum class PacketType : quint16 {};
+enum class PacketType : std::uint16_t {};
 
-inline constexpr qsizetype HeaderSize = 4;
-inline constexpr qsizetype MaxPacketSize = 0xFFFF;
+inline constexpr Size HeaderSize = 4;
+inline constexpr Size MaxPacketSize = 0xFFFF;
 
 /// Counted packets are kept until acknowledged and replayed after a resume.
 constexpr bool isCounted(PacketType type)
@@ -35,29 +35,34 @@ enum FieldTraits {
 
 /// The bytes up to the packet's end. Borrowed, so that relaying copies nothing.
 struct Rest {
-    QByteArrayView bytes;
+    ByteView bytes;
 };
 
 /// Items up to the packet's end, without a count.
 template <typename T>
 struct Tail {
-    QList<T> items;
+    std::vector<T> items;
 };
+
+/// Specialised for a type of another library, which travels as a `Type` of ours: `Type toWire(const T &)`,
+/// `T fromWire(const Type &)`.
+template <typename T>
+struct CarriedAs;
 
 /// One whole packet, header included. Borrows its bytes.
 struct Frame {
     PacketType type{};
-    QByteArrayView bytes;
+    ByteView bytes;
 
-    QByteArrayView body() const { return bytes.sliced(HeaderSize); }
+    ByteView body() const { return bytes.sliced(HeaderSize); }
 };
 
 /// The packet whose header is at `start`, as long as that header claims. For bytes from outside, use
 /// PacketReader.
 inline Frame frameAt(const char *start)
 {
-    return {PacketType{qFromBigEndian<quint16>(start + sizeof(quint16))},
-            {start, qFromBigEndian<quint16>(start)}};
+    return {PacketType{readBigEndian<std::uint16_t>(start + sizeof(std::uint16_t))},
+            {start, readBigEndian<std::uint16_t>(start)}};
 }
 
 } // namespace muster::wire

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "util/Vocabulary.h"
 #include "wire/Fields.h"
+#include "wire/Ids.h"
 
 namespace muster::wire {
 
 /// The most entries in a list for a plain session, which keeps its packet under 1,024 bytes.
-inline constexpr qsizetype PlainListLimit = 127;
+inline constexpr Size PlainListLimit = 127;
 
 struct RosterSnapshot {
     static constexpr PacketType type{0x0002};
     static constexpr auto packetName = "RosterSnapshot";
-    QList<SessionId> sessions;
+    std::vector<SessionId> sessions;
     static void fields(auto &self, auto &visit) { visit("sessions", self.sessions); }
 };
 
@@ -24,8 +24,8 @@ struct ListCut {
 
 struct PlainRoomEntry {
     RoomId id{};
-    quint16 players = 0;
-    quint16 seats = 0;
+    std::uint16_t players = 0;
+    std::uint16_t seats = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("id", self.id);
@@ -38,20 +38,20 @@ struct PlainRoomEntry {
 struct RoomList {
     static constexpr PacketType type{0x0107};
     static constexpr auto packetName = "RoomList";
-    QList<PlainRoomEntry> rooms;
+    std::vector<PlainRoomEntry> rooms;
     static void fields(auto &self, auto &visit) { visit("rooms", self.rooms); }
 };
 
-enum class PartFlag : quint8 {
+enum class PartFlag : std::uint8_t {
     Reset = 1, ///< Drop what you hold first.
     More = 2,  ///< More parts follow; apply them together.
 };
-using PartFlags = QFlags<PartFlag>;
+using PartFlags = Flags<PartFlag>;
 
 struct RosterEntry {
     SessionId id{};
     bool away = false;
-    QString name;
+    std::string name;
     static void fields(auto &self, auto &visit)
     {
         visit("id", self.id);
@@ -65,8 +65,8 @@ struct RosterUpdate {
     static constexpr PacketType type{0x0020};
     static constexpr auto packetName = "RosterUpdate";
     PartFlags part;
-    QList<RosterEntry> changed;
-    QList<SessionId> gone;
+    std::vector<RosterEntry> changed;
+    std::vector<SessionId> gone;
     static void fields(auto &self, auto &visit)
     {
         visit("part", self.part);
@@ -77,11 +77,11 @@ struct RosterUpdate {
 
 struct RoomEntry {
     RoomId id{};
-    quint16 players = 0;
-    quint16 seats = 0;
+    std::uint16_t players = 0;
+    std::uint16_t seats = 0;
     RoomFlags flags;
-    QString name;
-    QString mode;
+    std::string name;
+    std::string mode;
     static void fields(auto &self, auto &visit)
     {
         visit("id", self.id);
@@ -98,8 +98,8 @@ struct RoomsUpdate {
     static constexpr PacketType type{0x0021};
     static constexpr auto packetName = "RoomsUpdate";
     PartFlags part;
-    QList<RoomEntry> changed;
-    QList<RoomId> gone;
+    std::vector<RoomEntry> changed;
+    std::vector<RoomId> gone;
     static void fields(auto &self, auto &visit)
     {
         visit("part", self.part);

@@ -1,16 +1,18 @@
 #include "wire/PacketReader.h"
 
-#include <QtEndian>
-
 namespace muster::wire {
 
-void PacketReader::feed(QByteArrayView bytes)
+void PacketReader::feed(ByteView bytes)
 {
     if (m_invalid)
         return;
     keep();
-    const qsizetype unread = m_unread.size() + bytes.size();
-    m_unread = m_held.isEmpty() ? bytes : QByteArrayView(m_held.append(bytes)).last(unread);
+    if (m_held.empty()) {
+        m_unread = bytes;
+    } else {
+        m_held.insert(m_held.end(), bytes.begin(), bytes.end());
+        m_unread = ByteView(m_held).last(m_unread.size() + bytes.size());
+    }
 }
 
 PacketReader::Result PacketReader::next(Frame &frame)
@@ -18,7 +20,7 @@ PacketReader::Result PacketReader::next(Frame &frame)
     if (m_invalid)
         return Result::InvalidPacket;
     if (m_unread.size() >= HeaderSize) {
-        const qsizetype size = qFromBigEndian<quint16>(m_unread.data());
+        const Size size = readBigEndian<std::uint16_t>(m_unread.data());
         if (size < HeaderSize || size > m_maxPacketSize) {
             m_invalid = true;
             discard();
@@ -37,15 +39,15 @@ PacketReader::Result PacketReader::next(Frame &frame)
 void PacketReader::discard()
 {
     m_unread = {};
-    m_held.clear();
+    m_held = std::vector<char>();
 }
 
 // Held bytes move only once most of them are taken, so that none is copied again and again.
 void PacketReader::keep()
 {
-    if (!m_held.isEmpty() && 2 * m_unread.size() > m_held.size())
+    if (!m_held.empty() && 2 * m_unread.size() > std::ssize(m_held))
         return;
-    m_held = m_unread.isEmpty() ? QByteArray() : m_unread.toByteArray();
+    m_held = std::vector(m_unread.begin(), m_unread.end());
     m_unread = m_held;
 }
 

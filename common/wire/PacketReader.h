@@ -2,8 +2,6 @@
 
 #include "wire/Fields.h"
 
-#include <QByteArray>
-
 namespace muster::wire {
 
 /// Cuts a byte stream into packets, in time linear in the bytes fed. It holds memory only for what has
@@ -13,10 +11,10 @@ class PacketReader
 public:
     enum class Result { NeedMoreData, PacketReady, InvalidPacket };
 
-    explicit PacketReader(qsizetype maxPacketSize = MaxPacketSize) : m_maxPacketSize(maxPacketSize) {}
+    explicit PacketReader(Size maxPacketSize = MaxPacketSize) : m_maxPacketSize(maxPacketSize) {}
 
     /// Borrows `bytes`: they must stay valid until next() stops answering PacketReady, or until keep().
-    void feed(QByteArrayView bytes);
+    void feed(ByteView bytes);
 
     /// On PacketReady, `frame` is valid until the reader is next used. InvalidPacket is final.
     Result next(Frame &frame);
@@ -33,13 +31,13 @@ public:
     /// Forgets what was fed and not yet cut, for a caller that stops reading early.
     void discard();
 
-    QByteArrayView unread() const { return m_unread; }
-    qsizetype bytesWaiting() const { return m_unread.size(); }
+    ByteView unread() const { return m_unread; }
+    Size bytesWaiting() const { return m_unread.size(); }
 
 private:
-    QByteArray m_held;
-    QByteArrayView m_unread; ///< The end of m_held or, while that is empty, of the borrowed bytes.
-    qsizetype m_maxPacketSize;
+    std::vector<char> m_held;
+    ByteView m_unread; ///< The end of m_held or, while that is empty, of the borrowed bytes.
+    Size m_maxPacketSize;
     bool m_invalid = false;
 };
 

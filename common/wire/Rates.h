@@ -1,17 +1,17 @@
 #pragma once
 
-#include "util/TokenBucket.h"
+#include "wire/TokenBucket.h"
 
 namespace muster::wire {
 
 /// What HelloAck's maxRate allows.
-inline Rate packetRate(quint32 perSecond)
+inline Rate packetRate(std::uint32_t perSecond)
 {
     return {double(perSecond), 10s};
 }
 
 /// What HelloAck's maxBandwidth allows.
-inline Rate byteRate(quint32 perSecond)
+inline Rate byteRate(std::uint32_t perSecond)
 {
     return {double(perSecond), 2s};
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "util/Time.h"
-
-#include <QtGlobal>
+#include "wire/Bytes.h"
+#include "wire/Time.h"
 
 namespace muster::wire {
 
@@ -10,21 +9,21 @@ namespace muster::wire {
 class ReceiveCounter
 {
 public:
-    void count(qsizetype packetSize, Instant now)
+    void count(Size packetSize, Instant now)
     {
         ++m_total;
         m_unacknowledgedBytes += packetSize;
         const bool enough = m_total - m_acknowledged >= AckPackets || m_unacknowledgedBytes >= AckBytes;
-        m_ackDue = qMin(m_ackDue, enough ? now : now + AckDelay);
+        m_ackDue = std::min(m_ackDue, enough ? now : now + AckDelay);
     }
 
-    quint64 total() const { return m_total; }
+    std::uint64_t total() const { return m_total; }
 
     /// Never while nothing is owed.
     Instant ackDue() const { return m_ackDue; }
 
     /// The count for an Ack, Hello or HelloAck that is about to be sent.
-    quint64 acknowledge()
+    std::uint64_t acknowledge()
     {
         m_unacknowledgedBytes = 0;
         m_ackDue = Never;
@@ -32,13 +31,13 @@ public:
     }
 
 private:
-    static constexpr quint64 AckPackets = 256;
-    static constexpr qsizetype AckBytes = 32 * 1024;
+    static constexpr std::uint64_t AckPackets = 256;
+    static constexpr Size AckBytes = 32 * 1024;
     static constexpr Duration AckDelay = 1s;
 
-    quint64 m_total = 0;
-    quint64 m_acknowledged = 0;
-    qsizetype m_unacknowledgedBytes = 0;
+    std::uint64_t m_total = 0;
+    std::uint64_t m_acknowledged = 0;
+    Size m_unacknowledgedBytes = 0;
     Instant m_ackDue = Never;
 };
 

@@ -2,31 +2,32 @@
 
 #include "wire/Fields.h"
 
-#include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace muster::wire {
 
-QByteArrayView ReplayLog::runFrom(qint64 offset) const
+ByteView ReplayLog::runFrom(std::int64_t offset) const
 {
+    const auto endsBefore = [offset](const Block &block) { return block.end() <= offset; };
     const Block &block = offset >= m_open.start ? m_open
                          : offset < m_full.front().end()
                              ? m_full.front()
-                             : *std::ranges::upper_bound(m_full, offset, {}, &Block::end);
+                             : *std::partition_point(m_full.begin(), m_full.end(), endsBefore);
     return {block.bytes.data() + (offset - block.start), block.end() - offset};
 }
 
-QByteArrayView ReplayLog::markSent(qint64 bytes)
+ByteView ReplayLog::markSent(std::int64_t bytes)
 {
-    const qint64 target = m_sent.offset + bytes;
+    const std::int64_t target = m_sent.offset + bytes;
     if (target == m_end.offset)
         markSentUpTo(m_end);
     while (m_sent.offset < target)
         markNextSent();
-    return m_sent.offset > target ? runFrom(target).first(m_sent.offset - target) : QByteArrayView();
+    return m_sent.offset > target ? runFrom(target).first(m_sent.offset - target) : ByteView();
 }
 
-bool ReplayLog::acknowledge(quint64 count, Scrap *scrap)
+bool ReplayLog::acknowledge(std::uint64_t count, Scrap *scrap)
 {
     if (count > m_everSent)
         return false;
@@ -34,9 +35,9 @@ bool ReplayLog::acknowledge(quint64 count, Scrap *scrap)
     return true;
 }
 
-void ReplayLog::resumeFrom(quint64 count, Scrap *scrap)
+void ReplayLog::resumeFrom(std::uint64_t count, Scrap *scrap)
 {
-    Q_ASSERT(canResumeFrom(count));
+    assert(canResumeFrom(count));
     dropUpTo(count, scrap);
     m_sent = m_acknowledged;
 }
@@ -54,7 +55,7 @@ void ReplayLog::startBlock()
     m_open.bytes.reserve(BlockSize);
 }
 
-QByteArrayView ReplayLog::packetAt(Position position) const
+ByteView ReplayLog::packetAt(Position position) const
 {
     return frameAt(runFrom(position.offset).data()).bytes;
 }
@@ -64,7 +65,7 @@ ReplayLog::Position ReplayLog::after(Position position) const
     return {position.count + 1, position.offset + packetAt(position).size()};
 }
 
-void ReplayLog::dropUpTo(quint64 count, Scrap *scrap)
+void ReplayLog::dropUpTo(std::uint64_t count, Scrap *scrap)
 {
     auto block = m_full.begin();
     for (; block != m_full.end() && block->endCount <= count; ++block) {
@@ -87,7 +88,7 @@ void ReplayLog::dropUpTo(quint64 count, Scrap *scrap)
 void ReplayLog::trimOpenBlock()
 {
     // Moving the rest only once it is the smaller half keeps the cost for each byte constant.
-    const qint64 dropped = m_acknowledged.offset - m_open.start;
+    const std::int64_t dropped = m_acknowledged.offset - m_open.start;
     if (dropped < unacknowledgedBytes())
         return;
     m_open.bytes.erase(m_open.bytes.begin(), m_open.bytes.begin() + dropped);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QByteArrayView>
+#include "wire/Bytes.h"
 
 #include <vector>
 
@@ -19,12 +19,12 @@ class ReplayLog
 public:
     /// Blocks that are no longer needed, for an owner that cannot afford to free many at once.
     using Scrap = std::vector<std::vector<char>>;
-    static constexpr qsizetype BlockSize = 256 * 1024;
+    static constexpr Size BlockSize = 256 * 1024;
 
     /// Takes one whole encoded packet.
-    void append(QByteArrayView packet)
+    void append(ByteView packet)
     {
-        if (m_open.bytes.size() + packet.size() > qMax(FirstBlockSize, m_open.bytes.capacity()))
+        if (m_open.bytes.size() + packet.size() > std::max(FirstBlockSize, m_open.bytes.capacity()))
             startBlock();
         m_open.bytes.insert(m_open.bytes.end(), packet.begin(), packet.end());
         ++m_end.count;
@@ -32,69 +32,72 @@ public:
     }
 
     /// As much from `offset` on as lies together in memory. Empty at the end.
-    QByteArrayView runFrom(qint64 offset) const;
-    qint64 sentOffset() const { return m_sent.offset; }
-    qint64 endOffset() const { return m_end.offset; }
+    ByteView runFrom(std::int64_t offset) const;
+    std::int64_t sentOffset() const { return m_sent.offset; }
+    std::int64_t endOffset() const { return m_end.offset; }
 
     bool hasUnsent() const { return m_sent.count < m_end.count; }
-    QByteArrayView nextUnsent() const { return hasUnsent() ? packetAt(m_sent) : QByteArrayView(); }
+    ByteView nextUnsent() const { return hasUnsent() ? packetAt(m_sent) : ByteView(); }
     void markNextSent() { markSentUpTo(after(m_sent)); }
 
     /// Marks each packet that begins in the next `bytes` as sent, and returns what the last has beyond them.
-    QByteArrayView markSent(qint64 bytes);
+    ByteView markSent(std::int64_t bytes);
 
     /// Drops the first `count` packets of the session. False, changing nothing, if more than were ever sent.
     /// A count below an earlier one is ignored.
-    [[nodiscard]] bool acknowledge(quint64 count, Scrap *scrap = nullptr);
+    [[nodiscard]] bool acknowledge(std::uint64_t count, Scrap *scrap = nullptr);
 
     /// Leaves an empty log.
     void scrapAll(Scrap &scrap);
 
     /// Whether the log can continue for a peer that holds exactly `count` packets.
-    bool canResumeFrom(quint64 count) const { return count >= m_acknowledged.count && count <= m_everSent; }
+    bool canResumeFrom(std::uint64_t count) const
+    {
+        return count >= m_acknowledged.count && count <= m_everSent;
+    }
 
     /// Makes all packets after the first `count` unsent again. Needs canResumeFrom(count).
-    void resumeFrom(quint64 count, Scrap *scrap = nullptr);
+    void resumeFrom(std::uint64_t count, Scrap *scrap = nullptr);
 
-    quint64 appendedCount() const { return m_end.count; }
-    quint64 acknowledgedCount() const { return m_acknowledged.count; }
-    quint64 packetsInFlight() const { return m_sent.count - m_acknowledged.count; }
-    qsizetype bytesInFlight() const { return m_sent.offset - m_acknowledged.offset; }
-    qsizetype unacknowledgedBytes() const { return m_end.offset - m_acknowledged.offset; }
+    std::uint64_t appendedCount() const { return m_end.count; }
+    std::uint64_t acknowledgedCount() const { return m_acknowledged.count; }
+    std::uint64_t packetsInFlight() const { return m_sent.count - m_acknowledged.count; }
+    Size bytesInFlight() const { return m_sent.offset - m_acknowledged.offset; }
+    Size unacknowledgedBytes() const { return m_end.offset - m_acknowledged.offset; }
 
 private:
     static constexpr std::size_t FirstBlockSize = 64 * 1024; ///< Up to this, a block grows as needed.
 
     /// A boundary between packets.
     struct Position {
-        quint64 count = 0;
-        qint64 offset = 0;
+        std::uint64_t count = 0;
+        std::int64_t offset = 0;
     };
 
     struct Block {
-        qint64 end() const { return start + std::ssize(bytes); }
+        std::int64_t end() const { return start + std::ssize(bytes); }
 
         std::vector<char> bytes;
-        qint64 start = 0;
-        quint64 endCount = 0; ///< Once it is full.
+        std::int64_t start = 0;
+        std::uint64_t endCount = 0; ///< Once it is full.
     };
 
     void startBlock();
-    QByteArrayView packetAt(Position position) const;
+    ByteView packetAt(Position position) const;
     Position after(Position position) const;
     void markSentUpTo(Position position)
     {
         m_sent = position;
-        m_everSent = qMax(m_everSent, position.count);
+        m_everSent = std::max(m_everSent, position.count);
     }
-    void dropUpTo(quint64 count, Scrap *scrap);
+    void dropUpTo(std::uint64_t count, Scrap *scrap);
     void trimOpenBlock();
 
     Block m_open;
     Position m_end;
     Position m_acknowledged;
     Position m_sent;
-    quint64 m_everSent = 0;
+    std::uint64_t m_everSent = 0;
     std::vector<Block> m_full; ///< Those before m_open, oldest first.
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "util/Vocabulary.h"
 #include "wire/Fields.h"
+#include "wire/Ids.h"
 
 #include <variant>
 
@@ -11,7 +11,7 @@ struct RoomCreated {
     static constexpr PacketType type{0x0102};
     static constexpr auto packetName = "RoomCreated";
     RoomId room{};
-    quint16 players = 0;
+    std::uint16_t players = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("room", self.room);
@@ -23,7 +23,7 @@ struct RoomJoined {
     static constexpr PacketType type{0x0104};
     static constexpr auto packetName = "RoomJoined";
     RoomId room{};
-    quint16 players = 0;
+    std::uint16_t players = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("room", self.room);
@@ -42,8 +42,8 @@ struct ReadyCount {
     static constexpr PacketType type{0x0109};
     static constexpr auto packetName = "ReadyCount";
     RoomId room{};
-    quint16 ready = 0;
-    quint16 players = 0;
+    std::uint16_t ready = 0;
+    std::uint16_t players = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("room", self.room);
@@ -68,12 +68,12 @@ struct RoomState {
     static constexpr PacketType type{0x0201};
     static constexpr auto packetName = "RoomState";
     RoomId room{};
-    quint32 revision = 0;
-    quint16 seats = 0;
+    std::uint32_t revision = 0;
+    std::uint16_t seats = 0;
     RoomFlags flags;
-    QString name;
-    QString mode;
-    QString code;
+    std::string name;
+    std::string mode;
+    std::string code;
     static void fields(auto &self, auto &visit)
     {
         visit("room", self.room);
@@ -90,9 +90,9 @@ struct MemberChanged {
     static constexpr PacketType type{0x0202};
     static constexpr auto packetName = "MemberChanged";
     SessionId member{};
-    quint16 seat = 0;
+    std::uint16_t seat = 0;
     MemberFlags flags;
-    QString name;
+    std::string name;
     static void fields(auto &self, auto &visit)
     {
         visit("member", self.member);
@@ -100,6 +100,7 @@ struct MemberChanged {
         visit("flags", self.flags);
         visit("name", self.name);
     }
+    bool operator==(const MemberChanged &) const = default;
 };
 
 struct MemberLeft {
@@ -118,9 +119,9 @@ struct PropertyChanged {
     static constexpr PacketType type{0x0205};
     static constexpr auto packetName = "PropertyChanged";
     SessionId owner{};
-    quint32 revision = 0;
-    QString key;
-    QByteArray value;
+    std::uint32_t revision = 0;
+    std::string key;
+    Bytes value;
     static void fields(auto &self, auto &visit)
     {
         visit("owner", self.owner);
@@ -133,10 +134,10 @@ struct PropertyChanged {
 struct MatchChanged {
     static constexpr PacketType type{0x0209};
     static constexpr auto packetName = "MatchChanged";
-    quint32 match = 0;
+    std::uint32_t match = 0;
     bool playing = false;
-    quint64 seed = 0;
-    quint32 revision = 0;
+    std::uint64_t seed = 0;
+    std::uint32_t revision = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("match", self.match);
@@ -150,7 +151,7 @@ struct Message {
     static constexpr PacketType type{0x0211};
     static constexpr auto packetName = "Message";
     SessionId from{}; ///< 0 is the room's own logic.
-    quint16 channel = 0;
+    std::uint16_t channel = 0;
     Rest payload;
     static void fields(auto &self, auto &visit)
     {
@@ -164,7 +165,7 @@ struct Said {
     static constexpr PacketType type{0x0213};
     static constexpr auto packetName = "Said";
     SessionId from{};
-    QString text;
+    std::string text;
     static void fields(auto &self, auto &visit)
     {
         visit("from", self.from);

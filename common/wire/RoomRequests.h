@@ -1,28 +1,29 @@
 #pragma once
 
-#include "util/Vocabulary.h"
 #include "wire/Fields.h"
+#include "wire/Ids.h"
 
 #include <variant>
 
 namespace muster::wire {
 
-inline constexpr quint16 MaxSeats = 64;
-inline constexpr qsizetype MaxSpectators = 64;
-inline constexpr qsizetype MaxLabelBytes = 64; ///< A room's name, mode or password, or a property's key.
-inline constexpr qsizetype MaxPayloadBytes = MaxPacketSize - HeaderSize - sizeof(SessionId) - sizeof(quint16);
-inline constexpr qsizetype MaxChatBytes = 1024;
-inline constexpr qsizetype MaxRoomPropertyBytes = 8192;
-inline constexpr qsizetype MaxMemberPropertyBytes = 1024;
+inline constexpr std::uint16_t MaxSeats = 64;
+inline constexpr Size MaxSpectators = 64;
+inline constexpr Size MaxLabelBytes = 64; ///< A room's name, mode or password, or a property's key.
+inline constexpr Size MaxPayloadBytes =
+    MaxPacketSize - HeaderSize - sizeof(SessionId) - sizeof(std::uint16_t);
+inline constexpr Size MaxChatBytes = 1024;
+inline constexpr Size MaxRoomPropertyBytes = 8192;
+inline constexpr Size MaxMemberPropertyBytes = 1024;
 
 struct CreateRoom {
     static constexpr PacketType type{0x0101};
     static constexpr auto packetName = "CreateRoom";
-    quint16 seats = 2;
+    std::uint16_t seats = 2;
     RoomFlags flags;
-    QString name;
-    QString mode;
-    QString password;
+    std::string name;
+    std::string mode;
+    std::string password;
     static void fields(auto &self, auto &visit)
     {
         visit("seats", self.seats, Optional);
@@ -37,8 +38,8 @@ struct JoinRoom {
     static constexpr PacketType type{0x0103};
     static constexpr auto packetName = "JoinRoom";
     RoomId room{}; ///< 0 joins by code.
-    QString code;
-    QString password;
+    std::string code;
+    std::string password;
     bool spectate = false;
     static void fields(auto &self, auto &visit)
     {
@@ -59,7 +60,7 @@ struct Ready {
     static constexpr PacketType type{0x0108};
     static constexpr auto packetName = "Ready";
     bool ready = true;
-    quint32 revision = 0; ///< 0 matches any.
+    std::uint32_t revision = 0; ///< 0 matches any.
     static void fields(auto &self, auto &visit)
     {
         visit("ready", self.ready, Optional);
@@ -71,8 +72,8 @@ struct SetProperty {
     static constexpr PacketType type{0x0204};
     static constexpr auto packetName = "SetProperty";
     SessionId owner{}; ///< 0 is the room.
-    QString key;
-    QByteArray value; ///< Empty erases.
+    std::string key;
+    Bytes value; ///< Empty erases.
     static void fields(auto &self, auto &visit)
     {
         visit("owner", self.owner);
@@ -97,15 +98,15 @@ struct StartMatch {
 struct EndMatch {
     static constexpr PacketType type{0x0208};
     static constexpr auto packetName = "EndMatch";
-    quint32 match = 0; ///< 0 is the current one.
+    std::uint32_t match = 0; ///< 0 is the current one.
     static void fields(auto &self, auto &visit) { visit("match", self.match, Optional); }
 };
 
 struct QuickMatch {
     static constexpr PacketType type{0x020A};
     static constexpr auto packetName = "QuickMatch";
-    quint16 seats = 0;
-    QString mode;
+    std::uint16_t seats = 0;
+    std::string mode;
     static void fields(auto &self, auto &visit)
     {
         visit("seats", self.seats);
@@ -117,7 +118,7 @@ struct Send {
     static constexpr PacketType type{0x0210};
     static constexpr auto packetName = "Send";
     SessionId to{}; ///< 0 is every other member.
-    quint16 channel = 0;
+    std::uint16_t channel = 0;
     Rest payload;
     static void fields(auto &self, auto &visit)
     {
@@ -130,7 +131,7 @@ struct Send {
 struct Say {
     static constexpr PacketType type{0x0212};
     static constexpr auto packetName = "Say";
-    QString text;
+    std::string text;
     static void fields(auto &self, auto &visit) { visit("text", self.text); }
 };
 

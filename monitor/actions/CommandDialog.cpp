@@ -1,14 +1,11 @@
 #include "actions/CommandDialog.h"
 
-#include "actions/Commander.h"
-#include "util/Endpoint.h"
-#include "util/Text.h"
-#include "util/Units.h"
-#include "widgets/Banner.h"
-#include "widgets/Field.h"
-#include "widgets/Format.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
+#include "actions/CommandSender.h"
+#include "text/Endpoint.h"
+#include "ui/Banner.h"
+#include "ui/Field.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
 
 #include <QDialogButtonBox>
 #include <QPushButton>
@@ -19,33 +16,20 @@ namespace {
 using namespace Qt::StringLiterals;
 using admin::Command;
 
-Result<Command> parseBan(const QString &typed)
+/// An optional argument may be left empty.
+template <typename Typed>
+Result<Command> parse(const QString &typed)
 {
-    return Command(admin::Ban{typed});
-}
-
-Result<Command> parseNotice(const QString &typed)
-{
-    if (typed.isEmpty() || !isCleanText(typed, admin::MaxNoticeBytes)) {
-        return Failure{CommandDialog::tr("A notice is one line of 1 to %1 bytes.")
-                           .arg(ui::countText(admin::MaxNoticeBytes))};
-    }
-    return Command(admin::Notice{typed});
-}
-
-Result<Command> parseDrain(const QString &typed)
-{
-    if (typed.isEmpty())
-        return Command(admin::Drain{});
-    const Result<Duration> within = parseDuration(typed, 1ms, 24h);
-    if (!within)
-        return Failure{within.problem()};
-    return Command(admin::Drain{quint32(*within / 1ms)});
+    const Result<Typed> command =
+        typed.isEmpty() && Typed::usage.argument[0] == '[' ? Typed() : Typed::parse(typed);
+    if (!command)
+        return Failure{command.problem()};
+    return Command(*command);
 }
 
 } // namespace
 
-void CommandDialog::ban(Commander &commander, const QString &address, QWidget *parent)
+void CommandDialog::ban(CommandSender &commands, const QString &address, QWidget *parent)
 {
     const Result<Endpoint> peer = Endpoint::parse(address);
     const Form form{.title = tr("Ban"),
@@ -55,22 +39,22 @@ void CommandDialog::ban(Commander &commander, const QString &address, QWidget *p
                     .hint = tr("203.0.113.7 or 203.0.113.0/24"),
                     .text = peer && !address.isEmpty() ? peer->host : QString(),
                     .verb = tr("&Ban"),
-                    .parse = parseBan};
-    (new CommandDialog(commander, form, parent))->open();
+                    .parse = parse<admin::Ban>};
+    (new CommandDialog(commands, form, parent))->open();
 }
 
-void CommandDialog::notice(Commander &commander, QWidget *parent)
+void CommandDialog::notice(CommandSender &commands, QWidget *parent)
 {
     const Form form{.title = tr("Notice"),
                     .consequence = tr("Every connected session gets this line, except plain ones."),
                     .caption = tr("&Text"),
                     .hint = tr("The server restarts in five minutes."),
                     .verb = tr("&Send"),
-                    .parse = parseNotice};
-    (new CommandDialog(commander, form, parent))->open();
+                    .parse = parse<admin::Notice>};
+    (new CommandDialog(commands, form, parent))->open();
 }
 
-void CommandDialog::drain(Commander &commander, QWidget *parent)
+void CommandDialog::drain(CommandSender &commands, QWidget *parent)
 {
     const Form form{.title = tr("Drain"),
                     .consequence = tr("The server refuses new sessions, rooms and matches, and exits as soon "
@@ -78,12 +62,12 @@ void CommandDialog::drain(Commander &commander, QWidget *parent)
                     .caption = tr("&Exit regardless after"),
                     .hint = tr("90s, 5m, or empty for the server's setting"),
                     .verb = tr("&Drain"),
-                    .parse = parseDrain};
-    (new CommandDialog(commander, form, parent))->open();
+                    .parse = parse<admin::Drain>};
+    (new CommandDialog(commands, form, parent))->open();
 }
 
-CommandDialog::CommandDialog(Commander &commander, const Form &form, QWidget *parent)
-    : QDialog(parent->window()), m_commander(commander),
+CommandDialog::CommandDialog(CommandSender &commands, const Form &form, QWidget *parent)
+    : QDialog(parent->window()), m_commands(commands),
       m_field(new ui::Field(u"argument"_s, form.hint, form.text)), m_refusal(new ui::Banner(u"refusal"_s))
 {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -108,7 +92,7 @@ void CommandDialog::submit(const Result<Command> &command)
         return refuse(command.problem());
     m_field->setFocus(); // Or it would pass to Cancel.
     m_proceed->setEnabled(false);
-    m_commander.send(*command, this, [this](const admin::Answer &answer) { return takeAnswer(answer); });
+    m_commands.send(*command, this, [this](const admin::Answer &answer) { return takeAnswer(answer); });
 }
 
 bool CommandDialog::takeAnswer(const admin::Answer &answer)

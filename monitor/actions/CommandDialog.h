@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Commands.h"
-#include "util/Result.h"
+#include "text/Result.h"
 
 #include <QDialog>
 
@@ -15,7 +15,7 @@ class Banner;
 
 namespace muster::monitor {
 
-class Commander;
+class CommandSender;
 
 /// Says what a command will do and asks for its one argument. A refusal is shown in place, so that what
 /// was typed can be corrected.
@@ -25,9 +25,9 @@ class CommandDialog : public QDialog
 
 public:
     /// Each of these opens a dialog and returns at once. `address` may have a port, or be empty.
-    static void ban(Commander &commander, const QString &address, QWidget *parent);
-    static void notice(Commander &commander, QWidget *parent);
-    static void drain(Commander &commander, QWidget *parent);
+    static void ban(CommandSender &commands, const QString &address, QWidget *parent);
+    static void notice(CommandSender &commands, QWidget *parent);
+    static void drain(CommandSender &commands, QWidget *parent);
 
 private:
     struct Form {
@@ -40,13 +40,13 @@ private:
         std::function<Result<admin::Command>(const QString &typed)> parse;
     };
 
-    CommandDialog(Commander &commander, const Form &form, QWidget *parent);
+    CommandDialog(CommandSender &commands, const Form &form, QWidget *parent);
 
     void submit(const Result<admin::Command> &command);
     bool takeAnswer(const admin::Answer &answer);
     void refuse(const QString &why);
 
-    Commander &m_commander;
+    CommandSender &m_commands;
     QLineEdit *m_field;
     ui::Banner *m_refusal;
     QPushButton *m_proceed = nullptr;

@@ -1,6 +1,6 @@
 #include "actions/Csv.h"
 
-#include "widgets/LiveTable.h"
+#include "ui/LiveTable.h"
 
 #include <QRegularExpression>
 

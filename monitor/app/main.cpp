@@ -1,8 +1,8 @@
 #include "MonitorWindow.h"
 #include "RemoteAdmin.h"
 #include "TargetOptions.h"
-#include "cli/Process.h"
-#include "cli/SignalWatcher.h"
+#include "platform/Process.h"
+#include "platform/SignalWatcher.h"
 
 #include <QApplication>
 
@@ -11,22 +11,23 @@ using namespace Qt::StringLiterals;
 
 int main(int argc, char **argv)
 {
-    cli::CommandLine commandLine(u"muster-monitor"_s,
-                                 u"Opens the monitor window on a running Muster server."_s);
+    platform::CommandLine commandLine(u"muster-monitor"_s,
+                                      u"Opens the monitor window on a running Muster server."_s);
     commandLine.addPositionalArgument(u"url"_s, u"The same as --url."_s, u"[url]"_s);
     remote::addTargetOptions(commandLine);
     commandLine.parseOrExit(argc, argv, 1);
     const remote::Target target =
         remote::targetOrExit(commandLine, commandLine.positionalArguments().value(0));
-    if (!cli::hasDisplay()) {
-        cli::printProblem(u"There is no display to open a window on. In a terminal, use muster-ctl."_s);
-        return cli::ExitFailure;
+    if (!platform::hasDisplay()) {
+        platform::printProblem(u"There is no display to open a window on. In a terminal, use muster-ctl."_s);
+        return platform::ExitFailure;
     }
 
     QApplication::setDesktopFileName(QApplication::applicationName());
     const QApplication application(argc, argv);
-    const cli::SignalWatcher signalWatcher;
-    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, [] { QCoreApplication::exit(); });
+    const platform::SignalWatcher signalWatcher;
+    QObject::connect(&signalWatcher, &platform::SignalWatcher::stopRequested,
+                     [] { QCoreApplication::exit(); });
 
     remote::RemoteAdmin admin(target);
     monitor::MonitorWindow window(admin);

@@ -1,8 +1,8 @@
 #include "Json.h"
 
 #include "Facts.h"
-#include "util/Endpoint.h"
-#include "util/Text.h"
+#include "text/Endpoint.h"
+#include "text/Text.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -3,22 +3,20 @@
 #include "Ask.h"
 #include "Json.h"
 #include "Mint.h"
-#include "Tables.h"
 #include "TargetOptions.h"
-#include "cli/Files.h"
-#include "util/Text.h"
-#include "util/Units.h"
+#include "TextTables.h"
+#include "platform/Files.h"
+#include "text/Text.h"
+#include "text/Units.h"
 #include "wire/ConnectionPackets.h"
 
 #include <QJsonObject>
-
-#include <limits>
 
 namespace muster::ctl {
 namespace {
 
 using namespace Qt::StringLiterals;
-using cli::CommandLine;
+using platform::CommandLine;
 using Outcome = admin::Answer::Outcome;
 
 constexpr int ExitNotFound = 3;
@@ -33,32 +31,24 @@ struct Call {
 
     remote::Target target() const { return remote::targetOrExit(options); }
     bool wantsJson() const { return options.isSet(u"json"_s); }
-
-    template <typename T>
-    T argumentOrExit(Result<T> parsed) const
-    {
-        if (!parsed)
-            CommandLine::exitWithUsageError(u"%1: %2"_s.arg(verb, parsed.problem()));
-        return *parsed;
-    }
 };
 
-int fail(const QString &problem, int exitCode = cli::ExitFailure)
+int fail(const QString &problem, int exitCode = platform::ExitFailure)
 {
-    cli::printProblem(problem);
+    platform::printProblem(problem);
     return exitCode;
 }
 
 // printable() writes \uXXXX, which in JSON means the same character.
 void print(const QJsonDocument &json)
 {
-    cli::printLine(printable(QString::fromUtf8(json.toJson(QJsonDocument::Compact))));
+    platform::printLine(printable(QString::fromUtf8(json.toJson(QJsonDocument::Compact))));
 }
 
 void print(const QStringList &lines)
 {
     for (const QString &line : lines)
-        cli::printLine(printable(line));
+        platform::printLine(printable(line));
 }
 
 int succeed(const Call &call, const QString &key, const QString &text)
@@ -76,7 +66,7 @@ int order(const Call &call, const admin::Command &command)
     case Outcome::Unreachable:
         return fail(answer.text);
     case Outcome::Invalid:
-        return fail(answer.text, cli::ExitUsage);
+        return fail(answer.text, platform::ExitUsage);
     case Outcome::NotFound:
         return fail(answer.text, ExitNotFound);
     default:
@@ -106,23 +96,14 @@ int list(const Call &call)
 }
 
 template <typename Command>
-int orderWithText(const Call &call)
-{
-    return order(call, Command{call.argument});
-}
-
-int kick(const Call &call)
-{
-    const qint64 id = call.argumentOrExit(parseCount(call.argument, 1, std::numeric_limits<qint64>::max()));
-    return order(call, admin::Kick{SessionId(id)});
-}
-
-int drain(const Call &call)
+int parseAndOrder(const Call &call)
 {
     if (call.options.positionalArguments().size() == 1)
-        return order(call, admin::Drain{});
-    const Duration within = call.argumentOrExit(parseDuration(call.argument, 1ms, 168h));
-    return order(call, admin::Drain{quint32(toMilliseconds(within))});
+        return order(call, Command());
+    const Result<Command> command = Command::parse(call.argument);
+    if (!command)
+        CommandLine::exitWithUsageError(u"%1: %2"_s.arg(call.verb, command.problem()));
+    return order(call, *command);
 }
 
 int ticket(const Call &call)
@@ -135,7 +116,7 @@ int ticket(const Call &call)
             u"ticket needs a subject, and a --name of at most 64 bytes without control characters."_s);
     const Duration lifetime =
         CommandLine::valueOrExit(u"valid-for"_s, parseDuration(options.value(u"valid-for"_s), 1s, 8760h));
-    const Result<QByteArrayList> secret = cli::readSecretFile(options.value(u"secret-file"_s));
+    const Result<QByteArrayList> secret = platform::readSecretFile(options.value(u"secret-file"_s));
     if (!secret)
         return fail(secret.problem());
     const Result<QString> minted = tickets::mint(*secret, call.argument, options.value(u"name"_s), lifetime);
@@ -156,9 +137,22 @@ struct Verb {
     }
 };
 
+template <typename... Commands>
+QList<Verb> verbsOf(std::type_identity<std::variant<Commands...>> /*commands*/)
+{
+    QList<Verb> found;
+    const auto add = [&found]<typename Command>(const Command & /*blank*/) {
+        if constexpr (requires { Command::usage; })
+            found.append(
+                {Command::usage.verb, Command::usage.argument, Command::usage.help, parseAndOrder<Command>});
+    };
+    (add(Commands()), ...);
+    return found;
+}
+
 const QList<Verb> &verbs()
 {
-    static const QList<Verb> all{
+    static const QList<Verb> questions{
         {"status",
          "",
          "Show the server's state and counts; a health check.",
@@ -167,12 +161,8 @@ const QList<Verb> &verbs()
         {"sessions", "", "List the sessions.", list<sessionsTable, sessionsJson>},
         {"rooms", "", "List the rooms.", list<roomsTable, roomsJson>},
         {"bans", "", "List the bans.", list<bansTable, bansJson>},
-        {"kick", "ID", "End a session.", kick},
-        {"ban", "ADDRESS", "End and refuse sessions from an address or CIDR range.",
-         orderWithText<admin::Ban>},
-        {"unban", "ADDRESS", "Lift a ban.", orderWithText<admin::Unban>},
-        {"notice", "TEXT...", "Send a line to every player.", orderWithText<admin::Notice>},
-        {"drain", "[DURATION]", "Exit after the last match, or after DURATION.", drain},
+    };
+    static const QList<Verb> offline{
         {"ticket",
          "SUBJECT",
          "Print a login ticket. Needs no server.",
@@ -181,6 +171,7 @@ const QList<Verb> &verbs()
           {"name", "For ticket: the player's name.", "NAME"},
           {"valid-for", "For ticket: its lifetime. Default: 1h.", "DURATION", "1h"}}},
     };
+    static const QList<Verb> all = questions + verbsOf(std::type_identity<admin::Command>()) + offline;
     return all;
 }
 

@@ -1,6 +1,6 @@
 #include "TargetOptions.h"
 #include "Verbs.h"
-#include "cli/Save.h"
+#include "platform/Save.h"
 
 #include <QCoreApplication>
 
@@ -8,12 +8,12 @@ using namespace muster;
 
 int main(int argc, char **argv)
 {
-    cli::CommandLine commandLine("muster-ctl",
-                                 "Looks at and operates a Muster server.\n\n" + ctl::describeVerbs());
+    platform::CommandLine commandLine("muster-ctl",
+                                      "Looks at and operates a Muster server.\n\n" + ctl::describeVerbs());
     remote::addTargetOptions(commandLine);
     ctl::addVerbOptions(commandLine);
     commandLine.parseOrExit(argc, argv, argc);
 
     const QCoreApplication application(argc, argv);
-    return cli::exitCodeAfterOutput(ctl::runVerb(commandLine));
+    return platform::exitCodeAfterOutput(ctl::runVerb(commandLine));
 }

@@ -2,9 +2,9 @@
 
 #include "Tables.h"
 #include "actions/CommandDialog.h"
-#include "actions/Commander.h"
-#include "widgets/Layout.h"
-#include "widgets/TablePanel.h"
+#include "actions/CommandSender.h"
+#include "ui/Layout.h"
+#include "ui/TablePanel.h"
 
 #include <QPushButton>
 
@@ -12,15 +12,15 @@ namespace muster::monitor {
 
 using namespace Qt::StringLiterals;
 
-BansPage::BansPage(Commander &commander)
+BansPage::BansPage(CommandSender &commands)
     : m_bans(new BanTable(this)), m_list(new ui::TablePanel(u"bans"_s, m_bans, tr("Part of an address")))
 {
     setFocusProxy(m_list);
     setLayout(ui::column({m_list}));
     m_list->addControl(ui::button(u"addBan"_s, tr("A&dd…"), this,
-                                  [this, &commander] { CommandDialog::ban(commander, {}, this); }));
-    m_list->addRowButton(ui::button(u"unban"_s, tr("&Unban"), this, [this, &commander] {
-        commander.send(admin::Unban{m_bans->rowAt(m_list->view()->selectedRow())->range});
+                                  [this, &commands] { CommandDialog::ban(commands, {}, this); }));
+    m_list->addRowButton(ui::button(u"unban"_s, tr("&Unban"), this, [this, &commands] {
+        commands.send(admin::Unban{m_bans->rowAt(m_list->view()->selectedRow())->range});
     }));
 }
 

@@ -9,7 +9,7 @@ class TablePanel;
 namespace muster::monitor {
 
 class BanTable;
-class Commander;
+class CommandSender;
 
 /// The banned addresses and ranges.
 class BansPage : public Page
@@ -17,7 +17,7 @@ class BansPage : public Page
     Q_OBJECT
 
 public:
-    explicit BansPage(Commander &commander);
+    explicit BansPage(CommandSender &commands);
 
     void apply(const admin::Update &update) override;
     void detach() override;

@@ -1,10 +1,10 @@
 #include "pages/ClusterPage.h"
 
-#include "widgets/Format.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
-#include "widgets/RowTable.h"
-#include "widgets/TablePanel.h"
+#include "ui/Format.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
+#include "ui/RowTable.h"
+#include "ui/TablePanel.h"
 
 namespace muster::monitor {
 namespace {

@@ -1,12 +1,12 @@
 #include "pages/InspectorPage.h"
 
-#include "actions/Commander.h"
+#include "actions/CommandSender.h"
 #include "pages/TraceTables.h"
-#include "util/Text.h"
-#include "widgets/Field.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
-#include "widgets/TablePanel.h"
+#include "text/Text.h"
+#include "ui/Field.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
+#include "ui/TablePanel.h"
 
 #include <QHeaderView>
 #include <QPushButton>
@@ -17,8 +17,8 @@ namespace muster::monitor {
 
 using namespace Qt::StringLiterals;
 
-InspectorPage::InspectorPage(Commander &commander)
-    : m_commander(commander), m_choice(new ui::Field(u"inspected"_s, tr("Id, then Enter"))),
+InspectorPage::InspectorPage(CommandSender &commands)
+    : m_commands(commands), m_choice(new ui::Field(u"inspected"_s, tr("Id, then Enter"))),
       m_status(new ui::Label), m_pause(ui::button(u"pause"_s, {}, this, [this] { togglePause(); })),
       m_trace(new TraceTable(this)),
       m_list(new ui::TablePanel(u"trace"_s, m_trace, tr("Way, packet or content"))),
@@ -57,7 +57,7 @@ QWidget *InspectorPage::makeTrace()
 void InspectorPage::inspect(SessionId session)
 {
     m_session = session;
-    m_choice->setText(toString(session));
+    m_choice->setText(textOf(session));
     m_trace->clear();
     start();
 }
@@ -96,16 +96,16 @@ void InspectorPage::inspectTyped()
 void InspectorPage::start()
 {
     enter(State::Starting);
-    m_commander.send(admin::Inspect{m_session}, this,
-                     [this, attempt = ++m_attempt](const admin::Answer &answer) {
-                         if (attempt != m_attempt)
-                             return true;
-                         if (isDone(answer))
-                             enter(State::Live);
-                         else
-                             enter(State::Off, answer.text);
-                         return true;
-                     });
+    m_commands.send(admin::Inspect{m_session}, this,
+                    [this, attempt = ++m_attempt](const admin::Answer &answer) {
+                        if (attempt != m_attempt)
+                            return true;
+                        if (isDone(answer))
+                            enter(State::Live);
+                        else
+                            enter(State::Off, answer.text);
+                        return true;
+                    });
 }
 
 void InspectorPage::togglePause()
@@ -121,7 +121,7 @@ void InspectorPage::enter(State state, const QString &note)
     const bool wasTracing = m_state == State::Starting || m_state == State::Live;
     const bool tracing = state == State::Starting || state == State::Live;
     if (wasTracing && !tracing)
-        m_commander.send(admin::Inspect{}, this, [](const admin::Answer &) { return true; });
+        m_commands.send(admin::Inspect{}, this, [](const admin::Answer &) { return true; });
     m_state = state;
 
     m_status->setText(tracing                  ? tr("● Recording")

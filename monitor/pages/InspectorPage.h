@@ -13,7 +13,7 @@ class TableView;
 
 namespace muster::monitor {
 
-class Commander;
+class CommandSender;
 class FieldTable;
 class TraceTable;
 
@@ -23,7 +23,7 @@ class InspectorPage : public Page
     Q_OBJECT
 
 public:
-    explicit InspectorPage(Commander &commander);
+    explicit InspectorPage(CommandSender &commands);
 
     /// Starts afresh on this session.
     void inspect(SessionId session);
@@ -43,7 +43,7 @@ private:
     void followEnd(const std::function<void()> &change);
     void showFields();
 
-    Commander &m_commander;
+    CommandSender &m_commands;
     SessionId m_session{};
     State m_state = State::Off;
     int m_attempt = 0; ///< Tells the answer to the latest start() from earlier ones.

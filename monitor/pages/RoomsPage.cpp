@@ -1,8 +1,8 @@
 #include "pages/RoomsPage.h"
 
 #include "Tables.h"
-#include "widgets/Layout.h"
-#include "widgets/TablePanel.h"
+#include "ui/Layout.h"
+#include "ui/TablePanel.h"
 
 #include <QLabel>
 #include <QSplitter>

@@ -2,11 +2,11 @@
 
 #include "Tables.h"
 #include "actions/CommandDialog.h"
-#include "actions/Commander.h"
-#include "util/Text.h"
-#include "widgets/Layout.h"
-#include "widgets/PlainText.h"
-#include "widgets/TablePanel.h"
+#include "actions/CommandSender.h"
+#include "text/Text.h"
+#include "ui/Layout.h"
+#include "ui/PlainText.h"
+#include "ui/TablePanel.h"
 
 #include <QPushButton>
 
@@ -14,8 +14,8 @@ namespace muster::monitor {
 
 using namespace Qt::StringLiterals;
 
-SessionsPage::SessionsPage(Commander &commander)
-    : m_commander(commander), m_sessions(new SessionTable(this)),
+SessionsPage::SessionsPage(CommandSender &commands)
+    : m_commands(commands), m_sessions(new SessionTable(this)),
       m_list(new ui::TablePanel(u"sessions"_s, m_sessions, tr("Id, name, address, state or room")))
 {
     setFocusProxy(m_list);
@@ -63,14 +63,14 @@ void SessionsPage::kick()
 {
     const admin::SessionRow &session = *selected();
     const QString name = session.name.isEmpty() ? QString() : u" (%1)"_s.arg(printable(session.name));
-    ui::confirm(this, tr("Kick session %1%2?").arg(toString(session.id), name),
+    ui::confirm(this, tr("Kick session %1%2?").arg(textOf(session.id), name),
                 tr("It ends and cannot resume. Its player may connect again."), tr("&Kick"),
-                [this, id = session.id] { m_commander.send(admin::Kick{id}); });
+                [this, id = session.id] { m_commands.send(admin::Kick{id}); });
 }
 
 void SessionsPage::ban()
 {
-    CommandDialog::ban(m_commander, selected()->address, this);
+    CommandDialog::ban(m_commands, selected()->address, this);
 }
 
 } // namespace muster::monitor

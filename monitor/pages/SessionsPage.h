@@ -8,7 +8,7 @@ class TablePanel;
 
 namespace muster::monitor {
 
-class Commander;
+class CommandSender;
 class SessionTable;
 
 /// Every session, and what can be done to the selected one.
@@ -17,7 +17,7 @@ class SessionsPage : public Page
     Q_OBJECT
 
 public:
-    explicit SessionsPage(Commander &commander);
+    explicit SessionsPage(CommandSender &commands);
 
     void apply(const admin::Update &update) override;
     void detach() override;
@@ -32,7 +32,7 @@ private:
     void kick();
     void ban();
 
-    Commander &m_commander;
+    CommandSender &m_commands;
     SessionTable *m_sessions;
     ui::TablePanel *m_list;
 };

@@ -1,6 +1,6 @@
 #include "pages/TraceTables.h"
 
-#include "widgets/Format.h"
+#include "ui/Format.h"
 
 namespace muster::monitor {
 namespace {

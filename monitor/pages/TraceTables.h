@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Trace.h"
-#include "widgets/RowTable.h"
+#include "ui/RowTable.h"
 
 #include <QTime>
 

@@ -1,8 +1,8 @@
 #include "panels/CountsBar.h"
 
-#include "widgets/Format.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
+#include "ui/Format.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
 
 #include <QFrame>
 
@@ -16,7 +16,7 @@ CountsBar::CountsBar()
     setLayout(ui::row({}));
     layout()->setContentsMargins({});
     addCount(u"connectionCount"_s, &Status::connections, tr("Connections"),
-             tr("Open sockets, with those waiting at the door and those closing"));
+             tr("Open sockets, with those not yet admitted and those closing"));
     addCount(u"sessionCount"_s, &Status::sessions, tr("Sessions"), tr("Sessions that have a link"));
     addCount(u"awayCount"_s, &Status::awaySessions, tr("Away"),
              tr("Sessions that lost their link and may still resume"));

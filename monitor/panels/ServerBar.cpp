@@ -1,12 +1,12 @@
 #include "panels/ServerBar.h"
 
 #include "actions/CommandDialog.h"
-#include "actions/Commander.h"
-#include "widgets/Banner.h"
-#include "widgets/Format.h"
-#include "widgets/Label.h"
-#include "widgets/Layout.h"
-#include "widgets/PlainText.h"
+#include "actions/CommandSender.h"
+#include "ui/Banner.h"
+#include "ui/Format.h"
+#include "ui/Label.h"
+#include "ui/Layout.h"
+#include "ui/PlainText.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -28,8 +28,8 @@ bool showsInStatus(const admin::Answer &answer)
 
 } // namespace
 
-ServerBar::ServerBar(Commander &commander, QMenu &menu)
-    : m_commander(commander), m_light(new ui::Label(u"●"_s)), m_state(new ui::Label), m_port(new QSpinBox),
+ServerBar::ServerBar(CommandSender &commands, QMenu &menu)
+    : m_commands(commands), m_light(new ui::Label(u"●"_s)), m_state(new ui::Label), m_port(new QSpinBox),
       m_portField(ui::panel(ui::row({ui::caption(tr("&Port"), m_port), m_port}))),
       m_copy(ui::button(u"copy"_s, tr("&Copy address"), this, [this] { copyAddress(); })),
       m_notice(ui::button(u"notice"_s, tr("Notice…"), this, [this] { notice(); })),
@@ -123,23 +123,23 @@ void ServerBar::showControls()
 
 void ServerBar::notice()
 {
-    CommandDialog::notice(m_commander, this);
+    CommandDialog::notice(m_commands, this);
 }
 
 void ServerBar::drain()
 {
-    CommandDialog::drain(m_commander, this);
+    CommandDialog::drain(m_commands, this);
 }
 
 void ServerBar::start()
 {
     m_port->interpretText();
-    m_commander.send(admin::Start{quint16(m_port->value())}, this, showsInStatus);
+    m_commands.send(admin::Start{quint16(m_port->value())}, this, showsInStatus);
 }
 
 void ServerBar::stop()
 {
-    const auto proceed = [this] { m_commander.send(admin::Stop{}, this, showsInStatus); };
+    const auto proceed = [this] { m_commands.send(admin::Stop{}, this, showsInStatus); };
     const qint64 sessions = m_status.sessions + m_status.awaySessions;
     if (sessions == 0)
         return proceed();

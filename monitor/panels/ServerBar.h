@@ -15,7 +15,7 @@ class Label;
 
 namespace muster::monitor {
 
-class Commander;
+class CommandSender;
 
 /// Where the server listens, or why it does not or cannot be reached, and the commands for the whole of it.
 class ServerBar : public QWidget
@@ -24,7 +24,7 @@ class ServerBar : public QWidget
 
 public:
     /// Adds its actions to `menu`.
-    ServerBar(Commander &commander, QMenu &menu);
+    ServerBar(CommandSender &commands, QMenu &menu);
 
     void setStatus(const admin::Status &status);
 
@@ -42,7 +42,7 @@ private:
     void stop();
     void copyAddress();
 
-    Commander &m_commander;
+    CommandSender &m_commands;
     bool m_attached = false;
     admin::Status m_status;
     ui::Label *m_light;

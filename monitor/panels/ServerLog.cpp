@@ -1,7 +1,7 @@
 #include "panels/ServerLog.h"
 
 #include "Tables.h"
-#include "widgets/Format.h"
+#include "ui/Format.h"
 
 #include <QDateTime>
 

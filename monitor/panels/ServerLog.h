@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Update.h"
-#include "widgets/EventLog.h"
+#include "ui/EventLog.h"
 
 namespace muster::monitor {
 

@@ -2,7 +2,7 @@
 
 #include "plots/History.h"
 #include "plots/Scale.h"
-#include "widgets/Theme.h"
+#include "ui/Theme.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "plots/Scale.h"
 
-#include "widgets/Format.h"
+#include "ui/Format.h"
 
 #include <QLocale>
 

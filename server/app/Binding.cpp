@@ -1,7 +1,7 @@
 #include "Binding.h"
 
-#include "util/Endpoint.h"
-#include "util/Text.h"
+#include "text/Endpoint.h"
+#include "text/Text.h"
 
 #include <QRegularExpression>
 

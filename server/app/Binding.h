@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Units.h"
+#include "text/Units.h"
 
 #include <QList>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Result.h"
+#include "text/Result.h"
 
 namespace muster {
 

@@ -3,17 +3,15 @@ muster_library(muster_server_app
         Binding.cpp
         BrokerUrl.cpp
         ConfigFile.cpp
-        Exposure.cpp
         LineWriter.cpp
         Log.cpp
         Options.cpp
         Program.cpp
         SampleConfig.cpp
-        Service.cpp
         Settings.cpp
         TicketFiles.cpp
-    PUBLIC muster_admin_server muster_cli muster_metrics muster_runtime
-    PRIVATE muster_tickets)
+        TicketRules.cpp
+    PUBLIC muster_jwt muster_operate)
 muster_optional(muster_server_app CONFIG
     FEATURE "configuration files" PACKAGE libtomlplusplus-dev PKG_CONFIG tomlplusplus)
 

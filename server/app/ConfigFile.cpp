@@ -1,12 +1,11 @@
 #include "ConfigFile.h"
 
 #ifdef MUSTER_HAS_CONFIG
-#include "cli/Files.h"
+#include "platform/Files.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <toml++/toml.h>
 
@@ -111,17 +110,13 @@ std::optional<Failure> storeAll(const toml::table &table, const QString &path, c
 
 std::optional<Failure> readConfigFile(const QString &path, const QList<Setting> &settings)
 {
-    const Result<QByteArray> bytes = cli::readSmallFile(path, MaxFileBytes);
-    if (!bytes)
-        return Failure{bytes.problem()};
-    QStringDecoder decoder(QStringConverter::encodingForData(*bytes).value_or(QStringConverter::Utf8));
-    const QString text = decoder(*bytes);
-    if (decoder.hasError())
-        return Failure{u"%1: the file is not UTF-8; save it as that"_s.arg(path)};
+    const Result<QString> text = platform::readTextFile(path, MaxFileBytes);
+    if (!text)
+        return Failure{text.problem()};
     try {
-        return storeAll(toml::parse(text.toStdString()), path, settings);
+        return storeAll(toml::parse(text->toStdString()), path, settings);
     } catch (const toml::parse_error &error) {
-        return explain(error, path, text);
+        return explain(error, path, *text);
     }
 }
 

@@ -1,13 +1,11 @@
 #include "Log.h"
 
 #include "LineWriter.h"
-#include "cli/CommandLine.h"
-#include "util/Text.h"
-#include "util/Time.h"
+#include "platform/CommandLine.h"
+#include "text/Text.h"
+#include "wire/Time.h"
 
 namespace muster {
-
-Q_LOGGING_CATEGORY(lcServer, "muster.server", QtInfoMsg)
 
 namespace {
 
@@ -65,7 +63,7 @@ void Log::printLine(const QString &line)
 
 void Log::printProblem(const QString &problem)
 {
-    standardError().add(cli::problemLine(problem));
+    standardError().add(platform::problemLine(problem));
 }
 
 } // namespace muster

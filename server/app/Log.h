@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QLoggingCategory>
+#include "text/LogCategories.h"
 
 namespace muster {
-
-Q_DECLARE_LOGGING_CATEGORY(lcServer)
 
 /// While this exists, each of Qt's messages becomes one line on standard error, written by a thread of its
 /// own. Logging never waits: lines that a stalled reader leaves no room for are dropped and counted.
@@ -16,7 +14,7 @@ public:
     /// Waits a second at most for the last lines to be taken.
     ~Log();
 
-    /// As their namesakes in `cli`, but without waiting for the reader.
+    /// As their namesakes in `platform`, but without waiting for the reader.
     static void printLine(const QString &line);
     static void printProblem(const QString &problem);
 

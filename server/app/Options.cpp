@@ -2,10 +2,13 @@
 
 #include "ConfigFile.h"
 #include "Listener.h"
-#include "MetricsEndpoint.h"
 #include "SampleConfig.h"
-#include "cli/CommandLine.h"
-#include "cli/Save.h"
+#include "TicketFiles.h"
+#include "metrics/MetricsEndpoint.h"
+#include "platform/CommandLine.h"
+#include "platform/Process.h"
+#include "platform/Save.h"
+#include "text/LogCategories.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -108,16 +111,16 @@ Options readOptions(const QString &program, int &argc, char **argv)
 {
     Options options;
     const QList<Setting> settings = settingsFor(options);
-    cli::CommandLine commandLine(program, u"A game session and lobby server."_s);
+    platform::CommandLine commandLine(program, u"A game session and lobby server."_s);
     commandLine.addOption({u"print-config"_s, u"Show a sample file for --config."_s});
     declare(commandLine, settings);
     commandLine.parseOrExit(argc, argv);
     if (commandLine.isSet(u"print-config"_s)) {
-        cli::printLine(sampleConfig(settings));
-        std::exit(cli::exitCodeAfterOutput(EXIT_SUCCESS));
+        platform::printLine(sampleConfig(settings));
+        std::exit(platform::exitCodeAfterOutput(EXIT_SUCCESS));
     }
     if (const std::optional<Failure> failure = interpret(commandLine, settings, options))
-        cli::CommandLine::exitWithUsageError(failure->text);
+        platform::CommandLine::exitWithUsageError(failure->text);
     return options;
 }
 
@@ -127,18 +130,40 @@ Result<Options> parseOptions(const QStringList &arguments)
     const QList<Setting> settings = settingsFor(options);
     QCommandLineParser commandLine;
     declare(commandLine, settings);
-    std::optional<Failure> failure = cli::parseArguments(commandLine, QStringList{u"program"_s} + arguments);
+    std::optional<Failure> failure =
+        platform::parseArguments(commandLine, QStringList{u"program"_s} + arguments);
     if (!failure)
         failure = interpret(commandLine, settings, options);
     if (failure)
-        return Failure{cli::withoutLogins(failure->text)};
+        return Failure{platform::withoutLogins(failure->text)};
     return options;
+}
+
+std::optional<Failure> prepare(Options &options)
+{
+    const Result<TicketCheck> checkTicket = loadTicketCheck(options);
+    if (!checkTicket)
+        return Failure{checkTicket.problem()};
+    options.server.checkTicket = *checkTicket;
+
+    const Limits &limits = options.server.limits;
+    const qint64 wanted = limits.maxSessions;
+    const qint64 descriptors = platform::descriptorLimit();
+    fitToDescriptors(options, descriptors);
+    if (limits.maxSessions < wanted) {
+        qCWarning(lcServer,
+                  "max-sessions is lowered from %lld to %lld: the limit on open files is %lld (ulimit -n)",
+                  wanted, limits.maxSessions, descriptors);
+    }
+    if (options.ignoresAddress)
+        qCWarning(lcServer, "host and port are ignored beside listen: write them in its URL");
+    return std::nullopt;
 }
 
 void fitToDescriptors(Options &options, qint64 descriptors)
 {
     constexpr qint64 OwnFiles = 32;
-    const qint64 forMetrics = options.metricsPort ? metrics::MetricsEndpoint::Descriptors : 0;
+    const qint64 forMetrics = options.admin.metricsPort ? metrics::MetricsEndpoint::Descriptors : 0;
     const qint64 available =
         descriptors - OwnFiles - forMetrics - options.admin.descriptors() - Listener::BatchSize;
 

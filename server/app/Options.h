@@ -11,6 +11,9 @@ Options readOptions(const QString &program, int &argc, char **argv);
 /// The same for a server inside another program: it prints nothing, and never exits.
 Result<Options> parseOptions(const QStringList &arguments);
 
+/// The last step before a server is made: reads the ticket key, and fits the limits to the process.
+std::optional<Failure> prepare(Options &options);
+
 /// Lowers the limits to what `descriptors` open files allow, so that accepting never fails for lack of one.
 void fitToDescriptors(Options &options, qint64 descriptors);
 

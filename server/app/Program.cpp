@@ -1,11 +1,12 @@
 #include "Program.h"
 
 #include "Log.h"
+#include "OperatorPorts.h"
 #include "Options.h"
-#include "Service.h"
-#include "cli/CommandLine.h"
-#include "cli/Process.h"
-#include "cli/SignalWatcher.h"
+#include "ServerThread.h"
+#include "platform/CommandLine.h"
+#include "platform/Process.h"
+#include "platform/SignalWatcher.h"
 #include "wire/ReplayLog.h"
 
 #include <QCoreApplication>
@@ -15,63 +16,75 @@
 namespace muster {
 namespace {
 
-void printAddresses(Service &service)
+void printAddresses(ServerThread &server, const OperatorPorts &ports)
 {
-    const auto print = [operatorLines = service.operatorLines()](const QStringList &urls) mutable {
+    const auto print = [others = ports.urls()](const QStringList &urls) mutable {
         for (const QString &url : urls)
             Log::printLine(QStringLiteral("listening on ") + url);
-        for (const QString &line : std::exchange(operatorLines, {}))
-            Log::printLine(line);
+        for (const auto &[purpose, url] : std::exchange(others, {}).toStdMap())
+            Log::printLine(purpose + QStringLiteral(" on ") + url);
     };
-    QObject::connect(&service.server(), &ServerThread::listening, &service, print);
+    QObject::connect(&server, &ServerThread::listening, &server, print);
 }
 
-void exitWhenDone(Service &service, const cli::SignalWatcher &signalWatcher)
+void obey(const platform::SignalWatcher &signalWatcher, ServerThread &server, OperatorPorts &ports)
 {
     const auto finish = [] { QCoreApplication::exit(); };
-    QObject::connect(&signalWatcher, &cli::SignalWatcher::stopRequested, &service, finish);
-    QObject::connect(&service.server(), &ServerThread::drained, &service, finish);
-    QObject::connect(&service.server(), &ServerThread::failed, &service, [](const QString &problem) {
+    QObject::connect(&signalWatcher, &platform::SignalWatcher::stopRequested, &server, finish);
+    QObject::connect(&server, &ServerThread::drained, &server, finish);
+    QObject::connect(&server, &ServerThread::failed, &server, [](const QString &problem) {
         qCCritical(lcServer).noquote() << problem;
-        QCoreApplication::exit(cli::ExitFailure);
+        QCoreApplication::exit(platform::ExitFailure);
     });
+    QObject::connect(&signalWatcher, &platform::SignalWatcher::reloadRequested, &ports, [&] {
+        const QList<Failure> failures = server.reload() + ports.reload();
+        for (const Failure &failure : failures)
+            qCWarning(lcServer).noquote() << "not reloaded, so it stays as it was:" << failure.text;
+        if (failures.isEmpty())
+            qCInfo(lcServer, "reloaded");
+    });
+}
+
+int fail(const Failure &failure)
+{
+    Log::printProblem(failure.text);
+    return platform::ExitFailure;
 }
 
 } // namespace
 
 int runProgram(const Program &program, int argc, char **argv)
 {
-    cli::tolerateClosedStreams();
+    platform::tolerateClosedStreams();
     Options options = readOptions(program.name, argc, argv);
     options.server.modes = program.modes;
     const Log log;
-    const bool hasWindow = program.runWindow && !options.headless && cli::hasDisplay();
+    const bool hasWindow = program.runWindow && !options.headless && platform::hasDisplay();
     const std::unique_ptr<QCoreApplication> application =
         hasWindow ? program.makeWindowApplication(argc, argv)
                   : std::make_unique<QCoreApplication>(argc, argv);
 
-    cli::SignalWatcher signalWatcher;
+    platform::SignalWatcher signalWatcher;
     signalWatcher.watchHangUp();
     signalWatcher.setStopDeadline(10s);
-    cli::raiseDescriptorLimit();
-    cli::mapLargeAllocations(wire::ReplayLog::BlockSize);
-    const Result<std::unique_ptr<Service>> opened = Service::open(options);
-    if (!opened) {
-        Log::printProblem(opened.problem());
-        return cli::ExitFailure;
-    }
-    Service &service = **opened;
-    QObject::connect(&signalWatcher, &cli::SignalWatcher::reloadRequested, &service, &Service::reload);
-    exitWhenDone(service, signalWatcher);
-    printAddresses(service);
+    platform::raiseDescriptorLimit();
+    platform::mapLargeAllocations(wire::ReplayLog::BlockSize);
+    if (const std::optional<Failure> failure = prepare(options))
+        return fail(*failure);
+    ServerThread server(options.server);
+    OperatorPorts ports(server, options.admin);
+    if (const std::optional<Failure> failure = ports.open())
+        return fail(*failure);
+    obey(signalWatcher, server, ports);
+    printAddresses(server, ports);
 
-    const Result<QStringList> started = service.server().start();
+    const Result<QStringList> started = server.start();
     if (!started)
         Log::printProblem(started.problem());
     // With a window, a server that could not start stays to show why, and can be started from there.
     if (hasWindow)
-        return program.runWindow(service.server());
-    return started ? QCoreApplication::exec() : cli::ExitFailure;
+        return program.runWindow(server);
+    return started ? QCoreApplication::exec() : platform::ExitFailure;
 }
 
 } // namespace muster

@@ -14,8 +14,6 @@ struct Options {
     QString ticketSecretFile;
     QString ticketKeyFile;
     AdminSettings admin;
-    QString metricsHost = Endpoint().host;
-    std::optional<quint16> metricsPort;
     bool headless = false;
     bool ignoresAddress = false; ///< A host or port was given beside `listen`.
 };

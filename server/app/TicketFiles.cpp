@@ -2,8 +2,8 @@
 
 #include "Log.h"
 #include "TicketRules.h"
-#include "cli/Files.h"
-#include "util/Text.h"
+#include "platform/Files.h"
+#include "text/Text.h"
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ Result<Key> naming(const QString &path, Result<Key> key)
 Result<Key> loadSecret(const QString &path)
 {
     constexpr qsizetype HashBytes = 32;
-    const Result<QByteArrayList> readings = cli::readSecretFile(path);
+    const Result<QByteArrayList> readings = platform::readSecretFile(path);
     if (!readings)
         return Failure{readings.problem()};
     if (std::ranges::any_of(*readings, [](const QByteArray &secret) { return secret.size() < HashBytes; }))
@@ -34,7 +34,7 @@ Result<Key> loadSecret(const QString &path)
 
 Result<Key> loadPublicKey(const QString &path)
 {
-    const Result<QByteArray> content = cli::readSmallFile(path, 64 << 10);
+    const Result<QByteArray> content = platform::readSmallFile(path, 64 << 10);
     if (!content)
         return Failure{content.problem()};
     return naming(path, Key::fromPublicKey(*content));

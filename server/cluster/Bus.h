@@ -1,8 +1,8 @@
 #pragma once
 
-#include "Ids.h"
+#include "NodeId.h"
 
-#include <QByteArray>
+#include <string>
 
 namespace muster::cluster {
 
@@ -15,7 +15,7 @@ public:
     static constexpr NodeId Everyone = NoNode;
 
     virtual ~Bus() = default;
-    virtual void send(NodeId to, QByteArray datagram) = 0;
+    virtual void send(NodeId to, std::string datagram) = 0;
 };
 
 } // namespace muster::cluster

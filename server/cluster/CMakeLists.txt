@@ -2,14 +2,14 @@ muster_library(muster_cluster
     SOURCES
         Cluster.cpp
         Directory.cpp
-        Matchmaker.cpp
+        RoomPlacement.cpp
         Membership.cpp
         NodeLink.cpp
         Peers.cpp
         SharedBans.cpp
         TunnelEntrances.cpp
         TunnelExits.cpp
-        Visit.cpp
-        Visitors.cpp
-        Visits.cpp
+        RoomProxy.cpp
+        RemoteMembers.cpp
+        RoomProxies.cpp
     PUBLIC muster_core)

@@ -8,15 +8,15 @@ using namespace Qt::StringLiterals;
 using OwnPacket = std::variant<WhereToCreate, Kick, BanNews, wire::Notice>;
 
 /// Ids count on from the clock, so that a restarted node does not repeat those of its earlier run.
-void chooseIds(CoreState &state, NodeId node, quint64 startedAtUs)
+void chooseIds(CoreParts &parts, NodeId node, quint64 startedAtUs)
 {
     constexpr quint64 UsPerSession = 20;
     constexpr quint64 UsPerRoom = 10'000;
     constexpr quint64 SessionMask = (quint64(1) << (SessionBits - 1)) - 1; // The other half is room to count.
     constexpr quint32 RoomMask = (1U << RoomBits) - 1;
-    state.sessions.countOnFrom(
+    parts.sessions.countOnFrom(
         SessionId{quint64(lowestSessionOf(node)) | (startedAtUs / UsPerSession & SessionMask)});
-    state.rooms.countOnFrom(RoomId{quint32(lowestRoomOf(node)) | quint32(startedAtUs / UsPerRoom & RoomMask)},
+    parts.rooms.countOnFrom(RoomId{quint32(lowestRoomOf(node)) | quint32(startedAtUs / UsPerRoom & RoomMask)},
                             RoomMask);
 }
 
@@ -30,31 +30,30 @@ bool offer(const wire::Frame &frame, auto &&handle)
 
 Cluster &Cluster::join(Core &core, Bus &bus, Setup setup, Instant now)
 {
-    const Core::Inside inside = core.inside(now);
-    chooseIds(inside.state, setup.node, setup.startedAtUs);
-    auto *cluster = new Cluster(core, inside, bus, std::move(setup));
-    inside.state.neighbours.reset(cluster);
+    core.advanceTo(now);
+    CoreParts &parts = core.parts();
+    chooseIds(parts, setup.node, setup.startedAtUs);
+    auto *cluster = new Cluster(core, parts, bus, std::move(setup));
+    parts.remoteNodes.reset(cluster);
 
     BanChanges bans;
-    for (const AddressRange &range : inside.state.bans->ranges())
+    for (const AddressRange &range : parts.state.bans.ranges())
         bans.emplace(range, true);
     cluster->bansChanged(bans);
     return *cluster;
 }
 
-Cluster::Cluster(Core &core, const Core::Inside &inside, Bus &bus, Setup setup)
+Cluster::Cluster(Core &core, CoreParts &parts, Bus &bus, Setup setup)
     : m_core(core), m_setup(std::move(setup)),
-      m_peers(m_setup.node, m_setup.startedAtUs,
-              qMax<qint64>(inside.state.limits.maxTotalBacklog / 4, 64 << 20), bus, inside.state.now, *this),
-      m_stamps(m_setup.startedAtUs, inside.state.now), m_context{inside.state, inside.lifecycle, m_peers,
-                                                                 m_stamps},
-      m_exits(core, m_peers)
+      m_peers(m_setup.node, m_setup.startedAtUs, qMax<qint64>(parts.limits.maxTotalBacklog / 4, 64 << 20),
+              bus, parts.now, *this),
+      m_stamps(m_setup.startedAtUs, parts.now), m_context{parts, m_peers, m_stamps}, m_exits(core, m_peers)
 {
 }
 
 // Turns
 
-void Cluster::receive(QByteArrayView datagram, Instant now)
+void Cluster::receive(ByteView datagram, Instant now)
 {
     m_core.advanceTo(now);
     m_peers.receive(datagram);
@@ -76,7 +75,7 @@ void Cluster::endTurn()
     m_directory.publish();
     m_peers.flush();
 
-    const bool hasBroker = m_peers.membership().hasBroker(m_context.state.now);
+    const bool hasBroker = m_peers.membership().hasBroker(m_context.parts.now);
     if (std::exchange(m_hadBroker, hasBroker) != hasBroker)
         report(hasBroker ? u"the broker answers"_s : u"the broker does not answer"_s);
 }
@@ -94,8 +93,8 @@ void Cluster::unlinked(NodeId node, const QString &why)
 {
     report(u"node %1 is lost: %2"_s.arg(node).arg(why));
     m_directory.forget(node);
-    m_visitors.forget(node);
-    m_visits.forget(node);
+    m_remoteMembers.forget(node);
+    m_proxies.forget(node);
     m_entrances.forget(node);
     m_exits.forget(node);
 }
@@ -104,11 +103,11 @@ void Cluster::received(NodeId from, const wire::Frame &frame)
 {
     constexpr wire::PacketType FirstClusterType{0xC000};
     if (wire::isCounted(frame.type) && frame.type < FirstClusterType)
-        return wire::hasType<wire::RoomRequest>(frame.type) ? m_visitors.request(from, frame)
-                                                            : m_visits.deliver(from, frame);
+        return wire::hasType<wire::RoomRequest>(frame.type) ? m_remoteMembers.request(from, frame)
+                                                            : m_proxies.deliver(from, frame);
     [[maybe_unused]] const bool known =
-        offer<VisitorPacket>(frame, [&](const auto &packet) { m_visitors.handle(from, packet); })
-        || offer<VisitPacket>(frame, [&](const auto &packet) { m_visits.handle(from, packet); })
+        offer<MemberPacket>(frame, [&](const auto &packet) { m_remoteMembers.handle(from, packet); })
+        || offer<ProxyPacket>(frame, [&](const auto &packet) { m_proxies.handle(from, packet); })
         || offer<EntrancePacket>(frame, [&](const auto &packet) { m_entrances.handle(packet); })
         || offer<ExitPacket>(frame, [&](const auto &packet) { m_exits.handle(packet); })
         || offer<DirectoryPacket>(frame, [&](const auto &packet) { m_directory.handle(packet); })
@@ -117,7 +116,7 @@ void Cluster::received(NodeId from, const wire::Frame &frame)
 
 void Cluster::handle(NodeId from, const WhereToCreate &question)
 {
-    m_peers.send(from, CreateAt{question.session, m_matchmaker.answer(question, from, m_context.state.now)});
+    m_peers.send(from, CreateAt{question.session, m_placement.answer(question, from, m_context.parts.now)});
 }
 
 void Cluster::handle(NodeId /*from*/, const Kick &kick)
@@ -147,30 +146,30 @@ bool Cluster::takeKick(SessionId id)
 
 RoomId Cluster::roomOf(SessionId id) const
 {
-    const auto visit = m_visits.all().find(id);
-    return visit == m_visits.all().end() ? RoomId{} : visit->second.room();
+    const auto proxy = m_proxies.all().find(id);
+    return proxy == m_proxies.all().end() ? RoomId{} : proxy->second.room();
 }
 
 bool Cluster::playsElsewhere() const
 {
     return std::ranges::any_of(
-        m_visits.all(), [this](const auto &visit) { return m_directory.isPlaying(visit.second.room()); });
+        m_proxies.all(), [this](const auto &proxy) { return m_directory.isPlaying(proxy.second.room()); });
 }
 
 admin::ClusterStatus Cluster::status() const
 {
     using State = admin::NodeRow::State;
-    const CoreState &state = m_context.state;
-    admin::ClusterStatus status{m_setup.node, m_peers.membership().hasBroker(state.now)};
+    const CoreParts &parts = m_context.parts;
+    admin::ClusterStatus status{m_setup.node, m_peers.membership().hasBroker(parts.now)};
     status.nodes.append(
-        {m_setup.node, State::Up, std::ssize(state.sessions.all()), std::ssize(state.rooms.all())});
+        {m_setup.node, State::Up, std::ssize(parts.sessions.all()), std::ssize(parts.rooms.all())});
     for (const auto &[node, peer] : m_peers.all()) {
         const Directory::Counts counts = m_directory.countsOf(node);
         status.nodes.append({node,
                              m_peers.isResponsive(node) ? State::Up
                              : peer.linked              ? State::Silent
                                                         : State::Lost,
-                             counts.sessions, counts.rooms, toMilliseconds(state.now - peer.heardAt),
+                             counts.sessions, counts.rooms, toMilliseconds(parts.now - peer.heardAt),
                              peer.link.backlog()});
     }
     std::ranges::sort(status.nodes, {}, &admin::NodeRow::id);
@@ -179,7 +178,7 @@ admin::ClusterStatus Cluster::status() const
 
 void Cluster::report(const QString &text) const
 {
-    m_context.state.report({.kind = admin::Event::Kind::Cluster, .detail = text});
+    m_context.parts.report({.kind = admin::Event::Kind::Cluster, .detail = text});
 }
 
 } // namespace muster::cluster

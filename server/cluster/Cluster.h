@@ -1,16 +1,16 @@
 #pragma once
 
+#include "RemoteMembers.h"
+#include "RoomProxies.h"
 #include "SharedBans.h"
 #include "TunnelEntrances.h"
 #include "TunnelExits.h"
-#include "Visitors.h"
-#include "Visits.h"
 #include "admin/Status.h"
 
 namespace muster::cluster {
 
 /// Makes a core one node of a cluster. Like the core it has no socket and no clock, and works in its turns.
-class Cluster final : public Neighbours, private Peers::Listener
+class Cluster final : public RemoteNodes, private Peers::Listener
 {
 public:
     struct Setup {
@@ -24,14 +24,14 @@ public:
     static Cluster &join(Core &core, Bus &bus, Setup setup, Instant now);
 
     /// Input for a turn, like Core::receive().
-    void receive(QByteArrayView datagram, Instant now);
+    void receive(ByteView datagram, Instant now);
 
     /// After the last turn: the others need not wait to find this node silent.
     void leave() { m_peers.leave(); }
 
     Membership::Standing standing() const { return m_peers.membership().standing(); }
     admin::ClusterStatus status() const;
-    const Visits &visits() const { return m_visits; }
+    const RoomProxies &proxies() const { return m_proxies; }
 
     /// Whether a local session is in a match on another node.
     bool playsElsewhere() const;
@@ -40,7 +40,7 @@ public:
     void sessionEnded(SessionId id) override { m_directory.withdraw(id); }
     void roomChanged(const RoomListing &room) override { m_directory.announce(room); }
     void roomEnded(RoomId id) override { m_directory.withdraw(id); }
-    bool hasCode(const QString &code) const override { return m_directory.nodeOfCode(code) != NoNode; }
+    bool hasCode(const std::string &code) const override { return m_directory.nodeOfCode(code) != NoNode; }
     RoomId roomOf(SessionId id) const override;
     void bansChanged(const BanChanges &changes) override { m_bans.announce(changes); }
     void notify(const wire::Notice &notice) override { m_peers.sendToAll(notice); }
@@ -48,25 +48,28 @@ public:
 
     bool takeRequest(const Session &from, const wire::Frame &request, quint64 count) override
     {
-        return m_visits.takeRequest(from, request, count);
+        return m_proxies.takeRequest(from, request, count);
     }
-    bool holdsUp(const Session &from, wire::PacketType type) override { return m_visits.holdsUp(from, type); }
-    bool takeAway(SessionId id, bool away) override { return m_visits.take(id, Presence{id, away}); }
+    bool holdsUp(const Session &from, wire::PacketType type) override
+    {
+        return m_proxies.holdsUp(from, type);
+    }
+    bool takeAway(SessionId id, bool away) override { return m_proxies.take(id, Presence{id, away}); }
     bool takeDeparture(SessionId id, CloseReason reason) override
     {
-        return m_visits.take(id, Departure{id, reason});
+        return m_proxies.take(id, Departure{id, reason});
     }
-    void forward(std::span<const SessionId> to, QByteArrayView packet) override
+    void forward(std::span<const SessionId> to, ByteView packet) override
     {
-        m_visitors.forward(to, packet);
+        m_remoteMembers.forward(to, packet);
     }
-    void serveWaiting(SessionId id) override { m_visitors.serveWaiting(id); }
+    void serveWaiting(SessionId id) override { m_remoteMembers.serveWaiting(id); }
 
     bool takeResume(ClientConnection &connection, const wire::Hello &hello) override
     {
         return m_entrances.takeResume(connection, hello);
     }
-    void tunnel(const ClientConnection &from, QByteArrayView packet) override
+    void tunnel(const ClientConnection &from, ByteView packet) override
     {
         m_entrances.send(from.welcomeId(), packet);
     }
@@ -80,7 +83,7 @@ public:
     Instant nextDeadline() const override { return m_peers.nextDeadline(); }
 
 private:
-    Cluster(Core &core, const Core::Inside &inside, Bus &bus, Setup setup);
+    Cluster(Core &core, CoreParts &parts, Bus &bus, Setup setup);
 
     void linked(NodeId node) override;
     void received(NodeId from, const wire::Frame &frame) override;
@@ -90,7 +93,7 @@ private:
     void handle(NodeId from, const Kick &kick);
     void handle(NodeId from, const BanNews &news);
     void handle(NodeId from, const wire::Notice &notice);
-    Operator localOperator() { return {m_context.state, m_context.lifecycle}; }
+    Operator localOperator() const { return Operator(m_context.parts); }
     void report(const QString &text) const;
 
     Core &m_core;
@@ -99,9 +102,9 @@ private:
     Stamps m_stamps;
     Context m_context;
     Directory m_directory{m_context};
-    Matchmaker m_matchmaker{m_peers};
-    Visits m_visits{m_context, m_directory, m_matchmaker};
-    Visitors m_visitors{m_context};
+    RoomPlacement m_placement{m_peers};
+    RoomProxies m_proxies{m_context, m_directory, m_placement};
+    RemoteMembers m_remoteMembers{m_context};
     TunnelEntrances m_entrances{m_context};
     TunnelExits m_exits;
     SharedBans m_bans{m_context};

@@ -8,10 +8,10 @@ namespace muster::cluster {
 
 /// What the parts of a cluster node work with.
 struct Context {
-    CoreState &state;
-    Lifecycle &lifecycle;
+    CoreParts &parts;
     Peers &peers;
     Stamps &stamps;
+    mutable Lifecycle lifecycle{parts};
 };
 
 } // namespace muster::cluster

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Ids.h"
+#include "NodeId.h"
 #include "wire/Fields.h"
 
 // A datagram is a Beacon, or an Envelope and then numbered packets, all framed as on the game's wire.

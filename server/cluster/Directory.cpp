@@ -6,7 +6,7 @@ namespace muster::cluster {
 
 void Directory::announce(const Session &session)
 {
-    if (!session.subject.isEmpty() && !m_loggedInAt.contains(session.id))
+    if (!session.subject.empty() && !m_loggedInAt.contains(session.id))
         m_loggedInAt.emplace(session.id, m_context.stamps.next());
     m_changedSessions.insert(session.id);
 }
@@ -38,7 +38,7 @@ void Directory::withdraw(RoomId id)
 void Directory::publish()
 {
     for (const SessionId id : std::exchange(m_changedSessions, {})) {
-        if (const Session *session = m_context.state.sessions.find(id))
+        if (const Session *session = m_context.parts.sessions.find(id))
             m_context.peers.sendToAll(describe(*session));
         else
             m_context.peers.sendToAll(SessionGone{id});
@@ -53,11 +53,11 @@ void Directory::publish()
 
 void Directory::sendAllTo(NodeId node)
 {
-    for (const auto &[id, session] : m_context.state.sessions.all()) {
+    for (const auto &[id, session] : m_context.parts.sessions.all()) {
         if (session.standing != Session::Standing::New)
             m_context.peers.send(node, describe(session));
     }
-    for (const auto &[id, room] : m_context.state.rooms.all())
+    for (const auto &[id, room] : m_context.parts.rooms.all())
         m_context.peers.send(node, m_rooms.at(id));
 }
 
@@ -74,14 +74,14 @@ SessionNews Directory::describe(const Session &session) const
 void Directory::handle(const SessionNews &news)
 {
     m_counts.at(nodeOf(news.entry.id)).sessions += m_sessions.insert(news.entry.id).second;
-    m_context.state.lists.setEntry(news.entry);
+    m_context.parts.lists.setEntry(news.entry);
     m_context.stamps.see(news.loggedInAt);
     endOlderLogin(news);
 }
 
 void Directory::endOlderLogin(const SessionNews &news)
 {
-    const auto local = m_loggedInAt.find(m_context.state.logins.value(news.subject));
+    const auto local = m_loggedInAt.find(m_context.parts.state.loginOf(news.subject));
     if (local != m_loggedInAt.end()
         && std::tie(local->second, local->first) < std::tie(news.loggedInAt, news.entry.id))
         m_context.lifecycle.endLoginOf(news.subject);
@@ -92,20 +92,20 @@ void Directory::handle(const SessionGone &gone)
     if (m_sessions.erase(gone.session) == 0)
         return;
     --m_counts.at(nodeOf(gone.session)).sessions;
-    m_context.state.lists.removeSession(gone.session);
+    m_context.parts.lists.removeSession(gone.session);
 }
 
 void Directory::handle(const RoomNews &news)
 {
     index(news);
     m_context.stamps.see(news.createdAt);
-    m_context.state.lists.setRoom(news.entry);
+    m_context.parts.lists.setRoom(news.entry);
 }
 
 void Directory::handle(const RoomGone &gone)
 {
     unindex(gone.room);
-    m_context.state.lists.removeRoom(gone.room);
+    m_context.parts.lists.removeRoom(gone.room);
 }
 
 void Directory::forget(NodeId node)
@@ -147,7 +147,7 @@ void Directory::index(const RoomNews &room)
     const RoomId id = room.entry.id;
     unindex(id);
     m_rooms.emplace(id, room);
-    m_codes.insert(room.code, id);
+    m_codes[room.code] = id;
     ++m_counts.at(nodeOf(id)).rooms;
     if (room.openToQuickMatch)
         m_openings.insert(openingOf(room));
@@ -158,7 +158,7 @@ void Directory::unindex(RoomId id)
     const auto known = m_rooms.extract(id);
     if (!known)
         return;
-    m_codes.remove(known.mapped().code);
+    m_codes.erase(known.mapped().code);
     m_openings.erase(openingOf(known.mapped()));
     --m_counts.at(nodeOf(id)).rooms;
 }

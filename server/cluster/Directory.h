@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Context.h"
-#include "Packets.h"
+#include "NodePackets.h"
 
 #include <set>
 
@@ -30,7 +30,10 @@ public:
 
     bool knows(SessionId id) const { return m_sessions.contains(id); }
     bool isPlaying(RoomId id) const;
-    NodeId nodeOfCode(const QString &code) const { return nodeOf(m_codes.value(code)); }
+    NodeId nodeOfCode(const std::string &code) const
+    {
+        return m_codes.contains(code) ? nodeOf(m_codes.at(code)) : NoNode;
+    }
 
     /// The nodes with a room open to this quick match, that of the oldest room first.
     QList<NodeId> nodesOpenTo(const wire::QuickMatch &request) const;
@@ -43,7 +46,7 @@ public:
     Counts countsOf(NodeId node) const { return m_counts.at(node); }
 
 private:
-    using Opening = std::tuple<QString, quint16, quint64, RoomId>; ///< Mode, seats and age first.
+    using Opening = std::tuple<std::string, quint16, quint64, RoomId>; ///< Mode, seats and age first.
 
     static Opening openingOf(const RoomNews &room);
     SessionNews describe(const Session &session) const;
@@ -54,7 +57,7 @@ private:
     const Context &m_context;
     std::set<SessionId> m_sessions; ///< Of other nodes.
     std::map<RoomId, RoomNews> m_rooms;
-    QHash<QString, RoomId> m_codes;
+    std::map<std::string, RoomId> m_codes;
     std::set<Opening> m_openings;
     std::array<Counts, 256> m_counts{};
     std::map<SessionId, quint64> m_loggedInAt; ///< Of local sessions with a subject.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Datagrams.h"
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <optional>
 

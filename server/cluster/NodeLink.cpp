@@ -13,7 +13,7 @@ constexpr Duration RepairTime = 50ms;
 
 } // namespace
 
-void NodeLink::receive(const Envelope &envelope, QByteArrayView packets, Instant now,
+void NodeLink::receive(const Envelope &envelope, ByteView packets, Instant now,
                        const std::function<void(const wire::Frame &)> &handle)
 {
     // Datagrams that were already on their way report the same gap, and one rewind serves them all.
@@ -39,14 +39,14 @@ void NodeLink::receive(const Envelope &envelope, QByteArrayView packets, Instant
         answerSoon();
 }
 
-QByteArray NodeLink::nextDatagram(Envelope envelope, Instant now)
+std::string NodeLink::nextDatagram(Envelope envelope, Instant now)
 {
     envelope.sent = m_log.acknowledgedCount() + m_log.packetsInFlight();
     envelope.received = m_received;
     envelope.gap = m_gap;
-    QByteArray datagram = wire::encode(envelope);
+    std::string datagram = wire::encode(envelope);
     const bool carriesPackets = maySendMore();
-    for (; maySendMore() && datagram.size() < DatagramSize; m_log.markNextSent())
+    for (; maySendMore() && std::ssize(datagram) < DatagramSize; m_log.markNextSent())
         datagram.append(m_log.nextUnsent());
 
     // An early heartbeat shows the other end whether the last packets were lost.

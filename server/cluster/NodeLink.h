@@ -1,10 +1,8 @@
 #pragma once
 
 #include "Datagrams.h"
-#include "util/Time.h"
 #include "wire/ReplayLog.h"
-
-#include <QByteArray>
+#include "wire/Time.h"
 
 #include <functional>
 
@@ -15,10 +13,10 @@ namespace muster::cluster {
 class NodeLink
 {
 public:
-    void send(QByteArrayView packet) { m_log.append(packet); }
+    void send(ByteView packet) { m_log.append(packet); }
 
     /// Calls `handle` for each packet that is new.
-    void receive(const Envelope &envelope, QByteArrayView packets, Instant now,
+    void receive(const Envelope &envelope, ByteView packets, Instant now,
                  const std::function<void(const wire::Frame &)> &handle);
 
     /// Makes a datagram due, even if it has nothing to carry.
@@ -26,7 +24,7 @@ public:
     Instant dueAt() const { return maySendMore() ? Instant() : m_dueAt; }
 
     /// `envelope` needs its sender and epochs.
-    QByteArray nextDatagram(Envelope envelope, Instant now);
+    std::string nextDatagram(Envelope envelope, Instant now);
 
     qsizetype backlog() const { return m_log.unacknowledgedBytes(); }
 

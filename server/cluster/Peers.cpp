@@ -21,13 +21,13 @@ Peers::Peers(NodeId self, quint64 startedAtUs, qint64 maxBacklog, Bus &bus, cons
 {
 }
 
-void Peers::sendBytes(NodeId to, QByteArrayView packet)
+void Peers::sendBytes(NodeId to, ByteView packet)
 {
     if (const auto found = m_peers.find(to); found != m_peers.end() && found->second.linked)
         found->second.link.send(packet);
 }
 
-void Peers::receive(QByteArrayView datagram)
+void Peers::receive(ByteView datagram)
 {
     wire::PacketReader reader;
     reader.feed(datagram);
@@ -47,7 +47,7 @@ void Peers::hear(const Beacon &beacon)
         find(beacon.node).owedInvitation = true;
 }
 
-void Peers::hear(const Envelope &envelope, QByteArrayView packets)
+void Peers::hear(const Envelope &envelope, ByteView packets)
 {
     const NodeId node = envelope.from;
     if (m_membership.standing() != Membership::Standing::Member || node == m_self || node == NoNode)

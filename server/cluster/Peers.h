@@ -40,7 +40,7 @@ public:
           Listener &listener);
 
     /// These do nothing for a node that is not linked.
-    void sendBytes(NodeId to, QByteArrayView packet);
+    void sendBytes(NodeId to, ByteView packet);
     void send(NodeId to, const wire::Record auto &packet)
     {
         wire::encodeInto(m_encoded, packet);
@@ -52,7 +52,7 @@ public:
             send(node, packet);
     }
 
-    void receive(QByteArrayView datagram);
+    void receive(ByteView datagram);
     void dropSilent();
     void flush();
     Instant nextDeadline() const { return m_nextDeadline; }
@@ -70,7 +70,7 @@ public:
 
 private:
     void hear(const Beacon &beacon);
-    void hear(const Envelope &envelope, QByteArrayView packets);
+    void hear(const Envelope &envelope, ByteView packets);
     Peer &find(NodeId node);
     void unlink(NodeId node, Peer &peer, const QString &why);
     void sendDatagram(NodeId node, Peer &peer);
@@ -83,7 +83,7 @@ private:
     Listener &m_listener;
     Membership m_membership;
     std::map<NodeId, Peer> m_peers;
-    QByteArray m_encoded;
+    std::string m_encoded;
     Instant m_nextDrop = Never;
     Instant m_nextDeadline;
 };

@@ -10,19 +10,19 @@ void SharedBans::announce(const BanChanges &changes)
     for (const auto &[range, banned] : changes) {
         m_words[range] = {stamp, banned};
         m_heard.erase(range);
-        m_context.peers.sendToAll(BanNews{range.toString(), banned, stamp});
+        m_context.peers.sendToAll(BanNews{range.toString().toStdString(), banned, stamp});
     }
 }
 
 void SharedBans::sendAllTo(NodeId node) const
 {
     for (const auto &[range, word] : m_words)
-        m_context.peers.send(node, BanNews{range.toString(), word.second, word.first});
+        m_context.peers.send(node, BanNews{range.toString().toStdString(), word.second, word.first});
 }
 
 void SharedBans::handle(const BanNews &news)
 {
-    const Result<AddressRange> range = AddressRange::parse(news.range);
+    const Result<AddressRange> range = AddressRange::parse(toQString(news.range));
     if (!range)
         return;
     m_context.stamps.see(news.changedAt);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Context.h"
-#include "Packets.h"
+#include "NodePackets.h"
 
 namespace muster::cluster {
 

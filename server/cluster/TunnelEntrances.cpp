@@ -3,8 +3,6 @@
 namespace muster::cluster {
 namespace {
 
-using namespace Qt::StringLiterals;
-
 /// Only the session's own node applies its rates, so a stalled link must not take whatever clients send.
 constexpr qsizetype MaxLinkBacklog = 32 << 20;
 
@@ -14,7 +12,7 @@ bool TunnelEntrances::takeResume(ClientConnection &connection, const wire::Hello
 {
     Peers &peers = m_context.peers;
     const NodeId node = nodeOf(SessionManager::idIn(hello.token));
-    const bool isGone = !peers.isLinked(node) && peers.membership().wouldHaveHeard(m_context.state.now);
+    const bool isGone = !peers.isLinked(node) && peers.membership().wouldHaveHeard(m_context.parts.now);
     if (node == peers.self() || node == NoNode || isGone)
         return false;
     if (!peers.isResponsive(node)) {
@@ -26,19 +24,20 @@ bool TunnelEntrances::takeResume(ClientConnection &connection, const wire::Hello
     const RemoteKey &remote = connection.remote();
     m_context.lifecycle.startTunnel(connection);
     m_entrances[tunnel] = {&connection, node};
-    peers.send(node, TunnelOpen{tunnel, QByteArrayView(remote.bytes()).toByteArray(), remote.port()});
+    peers.send(node, TunnelOpen{tunnel, QByteArrayView(remote.bytes()), remote.port()});
     send(tunnel, wire::encode(hello));
     return true;
 }
 
-void TunnelEntrances::send(SessionId tunnel, QByteArrayView bytes)
+void TunnelEntrances::send(SessionId tunnel, ByteView bytes)
 {
     const Entrance &entrance = m_entrances.at(tunnel);
     if (m_context.peers.all().at(entrance.node).link.backlog() > MaxLinkBacklog)
         return sendBack(*entrance.connection, entrance.node);
     for (qsizetype start = 0; start < bytes.size(); start += TunnelChunk)
         m_context.peers.send(
-            entrance.node, TunnelUp{tunnel, {bytes.sliced(start, qMin(TunnelChunk, bytes.size() - start))}});
+            entrance.node,
+            TunnelUp{tunnel, {bytes.sliced(start).first(std::min<Size>(TunnelChunk, bytes.size() - start))}});
 }
 
 void TunnelEntrances::ended(SessionId tunnel)
@@ -98,8 +97,8 @@ void TunnelEntrances::giveCredit()
 void TunnelEntrances::sendBack(ClientConnection &connection, NodeId node)
 {
     m_context.lifecycle.refuseResume(
-        connection,
-        {CloseReason::ServerFull, u"Node %1, which has the session, is out of reach"_s.arg(node), true});
+        connection, {CloseReason::ServerFull,
+                     "Node " + std::to_string(node) + ", which has the session, is out of reach", true});
 }
 
 } // namespace muster::cluster

@@ -15,9 +15,9 @@ class TunnelEntrances
 public:
     explicit TunnelEntrances(const Context &context) : m_context(context) {}
 
-    // As in Neighbours.
+    // As in RemoteNodes.
     bool takeResume(ClientConnection &connection, const wire::Hello &hello);
-    void send(SessionId tunnel, QByteArrayView bytes);
+    void send(SessionId tunnel, ByteView bytes);
     void ended(SessionId tunnel);
 
     void handle(const TunnelDown &down);

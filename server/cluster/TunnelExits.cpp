@@ -12,11 +12,11 @@ public:
         m_exits.m_exits.erase(m_tunnel);
     }
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override
+    qsizetype write(std::span<const ByteView> pieces) override
     {
         const qsizetype before = credit;
-        for (QByteArrayView piece : pieces) {
-            while (const qsizetype size = std::min({piece.size(), credit, TunnelChunk})) {
+        for (ByteView piece : pieces) {
+            while (const qsizetype size = std::min<Size>({piece.size(), credit, TunnelChunk})) {
                 m_exits.m_peers.send(nodeOf(m_tunnel), TunnelDown{m_tunnel, {piece.first(size)}});
                 piece = piece.sliced(size);
                 credit -= size;
@@ -50,13 +50,13 @@ void TunnelExits::handle(const TunnelOpen &open)
     Exit &exit = *link;
     m_exits.emplace(open.tunnel, &exit);
     exit.connection =
-        &m_core.openForResume(std::move(link), RemoteKey(open.address, open.port), m_core.state().now);
+        &m_core.openForResume(std::move(link), RemoteKey(open.address, open.port), m_core.parts().now);
 }
 
 void TunnelExits::handle(const TunnelUp &up)
 {
     if (const Exit *exit = find(up.tunnel))
-        m_core.receive(*exit->connection, up.bytes.bytes, m_core.state().now);
+        m_core.receive(*exit->connection, up.bytes.bytes, m_core.parts().now);
 }
 
 void TunnelExits::handle(const TunnelCredit &credit)
@@ -70,14 +70,14 @@ void TunnelExits::handle(const TunnelCredit &credit)
 void TunnelExits::handle(const EntranceClosed &closed)
 {
     if (const Exit *exit = find(closed.tunnel))
-        m_core.lost(*exit->connection, m_core.state().now);
+        m_core.lost(*exit->connection, m_core.parts().now);
 }
 
 void TunnelExits::forget(NodeId node)
 {
     for (const auto &[tunnel, exit] : m_exits) {
         if (nodeOf(tunnel) == node)
-            m_core.lost(*exit->connection, m_core.state().now);
+            m_core.lost(*exit->connection, m_core.parts().now);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Ids.h"
+#include "NodeId.h"
 #include "wire/Fields.h"
 
 #include <variant>
@@ -13,7 +13,7 @@ namespace muster::cluster {
 struct TunnelOpen {
     static constexpr wire::PacketType type{0xC601};
     SessionId tunnel{};
-    QByteArray address;
+    Bytes address;
     quint16 port = 0;
     static void fields(auto &self, auto &visit)
     {
@@ -86,9 +86,9 @@ struct TunnelReading {
 using EntrancePacket = std::variant<TunnelDown, ExitClosed, TunnelReading>;
 
 /// The most bytes in one TunnelUp or TunnelDown.
-inline constexpr qsizetype TunnelChunk = 60'000;
+inline constexpr Size TunnelChunk = 60'000;
 
 /// The most bytes on their way to a client. More wait at the exit, where they count as backlog.
-inline constexpr qsizetype TunnelWindow = 256 * 1024;
+inline constexpr Size TunnelWindow = 256 * 1024;
 
 } // namespace muster::cluster

@@ -1,6 +1,6 @@
 #include "AddressRange.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>

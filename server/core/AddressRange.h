@@ -1,7 +1,7 @@
 #pragma once
 
 #include "RemoteKey.h"
-#include "util/Result.h"
+#include "text/Result.h"
 
 #include <compare>
 

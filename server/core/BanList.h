@@ -16,6 +16,7 @@ class BanList
 public:
     void apply(const BanChanges &changes)
     {
+        ++m_revision;
         for (const auto &[range, banned] : changes) {
             if (banned) {
                 m_ranges.insert(range);
@@ -37,10 +38,12 @@ public:
     }
 
     const std::set<AddressRange> &ranges() const { return m_ranges; }
+    int revision() const { return m_revision; } ///< Rises with each change.
 
 private:
     std::set<AddressRange> m_ranges;
     std::set<int> m_lengths;
+    int m_revision = 0;
 };
 
 } // namespace muster

@@ -5,7 +5,7 @@ muster_library(muster_core
         ConnectionManager.cpp
         Core.cpp
         Delivery.cpp
-        Door.cpp
+        Admission.cpp
         Inbound.cpp
         Lifecycle.cpp
         Operator.cpp
@@ -13,7 +13,7 @@ muster_library(muster_core
         RemoteKey.cpp
         Scheduler.cpp
         SessionManager.cpp
-        Tap.cpp
+        PacketCapture.cpp
         WriteBuffer.cpp
         lists/Lists.cpp
         lists/PlainLists.cpp

@@ -1,6 +1,6 @@
 #include "ClientConnection.h"
 
-#include "Tap.h"
+#include "PacketCapture.h"
 
 namespace muster {
 
@@ -21,8 +21,8 @@ void ClientConnection::setSession(Session *session)
         return;
     const wire::ReplayLog &replay = session->sent;
     m_shared.totals.packetsOut += qint64(replay.appendedCount() - replay.acknowledgedCount());
-    for (qint64 at = replay.sentOffset(); tap && at < replay.endOffset(); at += replay.runFrom(at).size())
-        showToTap(replay.runFrom(at));
+    for (qint64 at = replay.sentOffset(); capture && at < replay.endOffset(); at += replay.runFrom(at).size())
+        showToCapture(replay.runFrom(at));
 }
 
 void ClientConnection::enterPhase(Phase phase)
@@ -31,14 +31,14 @@ void ClientConnection::enterPhase(Phase phase)
     scheduleWrite();
 }
 
-void ClientConnection::receive(QByteArrayView bytes, Instant now)
+void ClientConnection::receive(ByteView bytes, Instant now)
 {
     m_lastHeardAt = now;
     m_traffic.bytesIn += bytes.size();
     m_shared.totals.bytesIn += bytes.size();
     inbound.feed(bytes);
-    if (tap)
-        tap->read(bytes.size());
+    if (capture)
+        capture->read(bytes.size());
 }
 
 void ClientConnection::setReading(bool on)
@@ -47,7 +47,7 @@ void ClientConnection::setReading(bool on)
         m_link->setReading(on);
 }
 
-void ClientConnection::sendBytes(QByteArrayView packet)
+void ClientConnection::sendBytes(ByteView packet)
 {
     m_buffer.append(packet, logEnd());
     sendLogged(packet);
@@ -65,7 +65,7 @@ void ClientConnection::sendList(const QByteArray &packets)
 
 void ClientConnection::sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsent)
 {
-    const QByteArray packet = wire::encode(goodbye);
+    const std::string packet = wire::encode(goodbye);
     if (afterUnsent && logEnd() > 0) {
         m_lastLog = std::make_unique<wire::ReplayLog>(std::exchange(m_session->sent, {}));
         m_buffer.append(packet, m_lastLog->endOffset());
@@ -76,9 +76,9 @@ void ClientConnection::sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsen
     sendLogged(packet);
 }
 
-void ClientConnection::showToTap(QByteArrayView packets) const
+void ClientConnection::showToCapture(ByteView packets) const
 {
-    tap->sent(packets);
+    capture->sent(packets);
 }
 
 qsizetype ClientConnection::write(qsizetype limit)

@@ -15,7 +15,7 @@
 
 namespace muster {
 
-class Tap;
+class PacketCapture;
 
 /// Ties one link to one session. What is sent waits until the end of the turn and then leaves in one write,
 /// in the order in which it was sent or put in the session's replay log.
@@ -23,7 +23,7 @@ class ClientConnection
 {
 public:
     enum class Phase : quint8 {
-        Held,    ///< At the door, without a session.
+        Held,    ///< Pending: not yet admitted, and without a session.
         Open,    ///< Has a session, or is tunnelled.
         Closing, ///< Has none any more; its Goodbye is on the way.
         Gone,    ///< Removed at the end of this turn.
@@ -51,7 +51,7 @@ public:
     void enterPhase(Phase phase);
 
     /// Borrows `bytes` as Inbound::feed() does.
-    void receive(QByteArrayView bytes, Instant now);
+    void receive(ByteView bytes, Instant now);
     void setReading(bool on);
     Instant lastHeardAt() const { return m_lastHeardAt; }
     void takeAsHeard(Instant now) { m_lastHeardAt = now; }
@@ -61,13 +61,13 @@ public:
 
     /// Sends a packet that is not kept for replay.
     void send(const wire::Record auto &packet) { sendBytes(wire::encode(packet)); }
-    void sendBytes(QByteArrayView packet);
+    void sendBytes(ByteView packet);
 
     /// Sends encoded lists, which are shared and count towards no backlog.
     void sendList(const QByteArray &packets);
 
     /// For a packet that has been put in the session's replay log.
-    void sendLogged(QByteArrayView packet)
+    void sendLogged(ByteView packet)
     {
         count(packet, 1);
         scheduleWrite();
@@ -101,16 +101,16 @@ public:
 
     const Traffic &traffic() const { return m_traffic; }
 
-    Tap *tap = nullptr; ///< While its session is being inspected.
+    PacketCapture *capture = nullptr; ///< While its session is being inspected.
 
 private:
-    void count(QByteArrayView packets, qint64 number)
+    void count(ByteView packets, qint64 number)
     {
         m_shared.totals.packetsOut += number;
-        if (tap)
-            showToTap(packets);
+        if (capture)
+            showToCapture(packets);
     }
-    void showToTap(QByteArrayView packets) const;
+    void showToCapture(ByteView packets) const;
     wire::ReplayLog *log() const { return m_session ? &m_session->sent : m_lastLog.get(); }
     qint64 logEnd() const { return log() && log()->hasUnsent() ? log()->endOffset() : 0; }
 
@@ -136,7 +136,7 @@ public:
     WorkAccount work;
     Heartbeat heartbeat;
     Instant deadline = Never; ///< Set through ConnectionManager.
-    Instant heldUntil;        ///< At the door: how long it may take,
+    Instant heldUntil;        ///< While held: how long it may take,
     CloseReason heldFor{};    ///< and what it is told if it does not get in.
     bool tunnelled = false;   ///< Its packets go to the node that has its session.
 };

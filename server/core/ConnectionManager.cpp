@@ -31,7 +31,7 @@ void ConnectionManager::startClosing(ClientConnection &connection, Instant now)
 {
     --m_openCount;
     m_openFrom.remove(connection.remote());
-    connection.tap = nullptr;
+    connection.capture = nullptr;
     connection.setReading(true);
     m_closing.insert(connection.welcomeId());
     connection.enterPhase(ClientConnection::Phase::Closing);

@@ -3,7 +3,7 @@
 #include "AddressCounts.h"
 #include "ClientConnection.h"
 #include "Limits.h"
-#include "util/Deadlines.h"
+#include "wire/Deadlines.h"
 
 #include <functional>
 #include <unordered_map>
@@ -51,7 +51,7 @@ public:
     std::unordered_map<SessionId, ClientConnection> &all() { return m_connections; }
     qint64 count() const { return std::ssize(m_connections); }
 
-    /// Those held at the door or with a session.
+    /// Those pending or with a session.
     qint64 openCount() const { return m_openCount; }
     qint64 openFrom(const RemoteKey &remote) const { return m_openFrom.of(remote); }
 

@@ -1,29 +1,27 @@
 #include "Core.h"
 
-#include "util/Units.h"
+#include "text/Units.h"
 
 namespace muster {
-
-using namespace Qt::StringLiterals;
 
 ClientConnection &Core::open(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now)
 {
     ClientConnection &connection = add(std::move(link), remote, now);
-    m_door.greet(connection);
+    m_admission.greet(connection);
     return connection;
 }
 
 ClientConnection &Core::openForResume(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now)
 {
     ClientConnection &connection = add(std::move(link), remote, now);
-    m_door.awaitResume(connection);
+    m_admission.awaitResume(connection);
     return connection;
 }
 
-void Core::receive(ClientConnection &connection, QByteArrayView bytes, Instant now)
+void Core::receive(ClientConnection &connection, ByteView bytes, Instant now)
 {
     advanceTo(now);
-    if (!bytes.isEmpty())
+    if (!bytes.empty())
         m_packets.receive(connection, bytes);
 }
 
@@ -36,89 +34,84 @@ void Core::lost(ClientConnection &connection, Instant now)
 void Core::endTurn(Instant now)
 {
     advanceTo(now);
-    m_state.scheduler.serveLines([this](SessionId sender) { serveWaiting(sender); });
-    while (ClientConnection *connection = m_state.connections.takeDue(now))
+    m_parts.scheduler.serveLines([this](SessionId sender) { serveWaiting(sender); });
+    while (ClientConnection *connection = m_parts.connections.takeDue(now))
         attend(*connection);
-    while (Session *session = m_state.sessions.expired(m_state.lateness.readUpTo()))
-        m_lifecycle.end(*session, CloseReason::LinkLost, u"It did not resume in time"_s);
-    m_state.rooms.tick();
+    while (Session *session = m_parts.sessions.expired(m_parts.lateness.readUpTo()))
+        m_lifecycle.end(*session, CloseReason::LinkLost, "It did not resume in time");
+    m_parts.rooms.tick();
     m_lifecycle.endSlowReaders();
-    m_state.lists.publish(now);
-    m_state.connections.writeAll([this](ClientConnection &connection) {
+    m_parts.lists.publish(now);
+    m_parts.connections.writeAll([this](ClientConnection &connection) {
         if (connection.session())
-            m_state.delivery.recount(*connection.session());
+            m_parts.delivery.recount(*connection.session());
     });
-    m_state.neighbours->endTurn();
+    m_parts.remoteNodes->endTurn();
     m_turnIsOpen = false;
 }
 
 Instant Core::nextDeadline() const
 {
-    if (m_state.connections.hasWrites() || m_state.delivery.hasOverflow())
-        return m_state.now;
-    const Instant expiry = std::max(m_state.sessions.nextExpiry(), m_state.lateness.caughtUpAt());
-    return std::min({m_state.connections.nextDeadline(), expiry, m_state.scheduler.nextDue(),
-                     m_state.rooms.nextTick(), m_state.lists.nextDeadline(),
-                     m_state.neighbours->nextDeadline()});
+    if (m_parts.connections.hasWrites() || m_parts.delivery.hasOverflow())
+        return m_parts.now;
+    const Instant expiry = std::max(m_parts.sessions.nextExpiry(), m_parts.lateness.caughtUpAt());
+    return std::min({m_parts.connections.nextDeadline(), expiry, m_parts.scheduler.nextDue(),
+                     m_parts.rooms.nextTick(), m_parts.lists.nextDeadline(),
+                     m_parts.remoteNodes->nextDeadline()});
 }
 
 Operator Core::operate(Instant now)
 {
     advanceTo(now);
-    return {m_state, m_lifecycle};
-}
-
-Core::Inside Core::inside(Instant now)
-{
-    advanceTo(now);
-    return {m_state, m_lifecycle};
+    return Operator(m_parts);
 }
 
 void Core::advanceTo(Instant now)
 {
-    if (!m_state.lateness.isCatchingUp(now)) {
-        const Instant due = std::min(m_state.connections.nextDeadline(), m_state.sessions.nextExpiry());
-        m_state.lateness.note(now, due, m_state.now);
+    if (!m_parts.lateness.isCatchingUp(now)) {
+        const Instant due = std::min(m_parts.connections.nextDeadline(), m_parts.sessions.nextExpiry());
+        m_parts.lateness.note(now, due, m_parts.now);
     }
-    m_state.now = now;
+    m_parts.now = now;
     if (!std::exchange(m_turnIsOpen, true))
-        m_state.rooms.turn() = {now};
-    m_state.neighbours->catchUp();
+        m_parts.rooms.turn() = {now};
+    m_parts.remoteNodes->catchUp();
 }
 
 void Core::serveWaiting(SessionId sender)
 {
-    if (ClientConnection *connection = m_state.connections.find(sender))
+    if (ClientConnection *connection = m_parts.connections.find(sender))
         m_packets.serve(*connection);
     else
-        m_state.neighbours->serveWaiting(sender);
+        m_parts.remoteNodes->serveWaiting(sender);
 }
 
 ClientConnection &Core::add(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now)
 {
     advanceTo(now);
-    return m_state.connections.add(m_state.sessions.nextId(), std::move(link), remote, now);
+    return m_parts.connections.add(m_parts.sessions.nextId(), std::move(link), remote, now);
 }
 
 /// Looks at a connection whose deadline has come.
 void Core::attend(ClientConnection &connection)
 {
-    const Duration idleTimeout = m_state.limits.idleTimeout;
+    const Duration idleTimeout = m_parts.limits.idleTimeout;
     if (connection.tunnelled && !connection.isClosing())
         return; // The session's own node watches over it.
     if (connection.inbound.isWaiting() && !connection.inbound.hasEnded)
-        connection.takeAsHeard(m_state.now);
+        connection.takeAsHeard(m_parts.now);
 
-    const Instant readUpTo = m_state.lateness.readUpTo();
+    const Instant readUpTo = m_parts.lateness.readUpTo();
     if (connection.isClosing())
-        m_state.connections.drop(connection);
+        m_parts.connections.drop(connection);
     else if (!connection.session() && connection.heldUntil > readUpTo)
-        m_state.connections.wakeBy(connection, m_state.lateness.caughtUpAt());
+        m_parts.connections.wakeBy(connection, m_parts.lateness.caughtUpAt());
     else if (!connection.session())
-        m_door.turnAway(connection);
+        m_admission.turnAway(connection);
     else if (connection.lastHeardAt() + idleTimeout <= readUpTo)
-        m_lifecycle.close(connection, {CloseReason::IdleTimeout,
-                                       u"Nothing was heard for "_s + formatDuration(idleTimeout), true});
+        m_lifecycle.close(connection,
+                          {CloseReason::IdleTimeout,
+                           "Nothing was heard for " + formatDuration(idleTimeout).toStdString(), true});
     else
         keepAlive(connection);
 }
@@ -128,10 +121,10 @@ void Core::keepAlive(ClientConnection &connection)
     Session &session = *connection.session();
     m_lifecycle.confirmIfSilent(session);
     if (!session.plain) {
-        if (session.received.ackDue() <= m_state.now)
+        if (session.received.ackDue() <= m_parts.now)
             connection.send(wire::Ack{session.received.acknowledge()});
-        if (m_lifecycle.nextPingAt(connection) <= m_state.now)
-            connection.send(wire::Ping{connection.heartbeat.ping(m_state.now)});
+        if (m_lifecycle.nextPingAt(connection) <= m_parts.now)
+            connection.send(wire::Ping{connection.heartbeat.ping(m_parts.now)});
     }
     m_lifecycle.watchOver(connection);
 }

@@ -13,19 +13,16 @@ namespace muster {
 class Core
 {
 public:
-    Core(const Limits &limits, Random random, EventSink report, TicketCheck checkTicket = {})
-        : m_state(limits, std::move(random), std::move(report), std::move(checkTicket))
-    {
-    }
+    Core(const Limits &limits, Environment environment) : m_parts(limits, std::move(environment)) {}
 
-    void setModes(RoomModes modes) { m_state.rooms.setModes(std::move(modes)); }
+    void setModes(RoomModes modes) { m_parts.rooms.setModes(std::move(modes)); }
 
     ClientConnection &open(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
 
     /// For a link that has had its Welcome from another node.
     ClientConnection &openForResume(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
 
-    void receive(ClientConnection &connection, QByteArrayView bytes, Instant now);
+    void receive(ClientConnection &connection, ByteView bytes, Instant now);
     static void drained(ClientConnection &connection) { connection.linkDrained(); }
     void lost(ClientConnection &connection, Instant now);
 
@@ -34,19 +31,13 @@ public:
     void endTurn(Instant now);
     Instant nextDeadline() const;
 
-    void shutDown(Instant now) { operate(now).shutDown(); }
-
     /// For one command, as part of a turn.
     Operator operate(Instant now);
 
-    const CoreState &state() const { return m_state; }
+    const CoreParts &parts() const { return m_parts; }
 
-    /// For what becomes part of the core as its Neighbours.
-    struct Inside {
-        CoreState &state;
-        Lifecycle &lifecycle;
-    };
-    Inside inside(Instant now);
+    /// For what becomes part of the core as its RemoteNodes.
+    CoreParts &parts() { return m_parts; }
 
     /// Comes before each input.
     void advanceTo(Instant now);
@@ -58,10 +49,10 @@ private:
     void keepAlive(ClientConnection &connection);
 
     bool m_turnIsOpen = false;
-    CoreState m_state;
-    Lifecycle m_lifecycle{m_state};
-    Door m_door{m_state, m_lifecycle};
-    PacketHandler m_packets{m_state, m_lifecycle, m_door};
+    CoreParts m_parts;
+    Lifecycle m_lifecycle{m_parts};
+    Admission m_admission{m_parts, m_lifecycle};
+    PacketHandler m_packets{m_parts, m_lifecycle, m_admission};
 };
 
 } // namespace muster

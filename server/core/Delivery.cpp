@@ -17,8 +17,8 @@ qsizetype Delivery::deliver(const wire::RoomEvent &event, std::span<const Sessio
     for (Session *session : m_here)
         queue(*session, m_encoded);
     if (!m_elsewhere.empty())
-        m_neighbours->forward(m_elsewhere, m_encoded);
-    return m_encoded.size();
+        m_remoteNodes->forward(m_elsewhere, m_encoded);
+    return std::ssize(m_encoded);
 }
 
 void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
@@ -47,13 +47,13 @@ void Delivery::findRecipients(wire::PacketType type, std::span<const SessionId> 
 void Delivery::list(const RoomListing &room)
 {
     m_lists.setRoom(room.entry);
-    m_neighbours->roomChanged(room);
+    m_remoteNodes->roomChanged(room);
 }
 
 void Delivery::unlist(RoomId room)
 {
     m_lists.removeRoom(room);
-    m_neighbours->roomEnded(room);
+    m_remoteNodes->roomEnded(room);
 }
 
 void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count)
@@ -63,7 +63,7 @@ void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code
     queue(session, m_encoded);
 }
 
-void Delivery::queue(Session &session, QByteArrayView packet)
+void Delivery::queue(Session &session, ByteView packet)
 {
     if (session.overflowed)
         return;

@@ -2,7 +2,7 @@
 
 #include "ClientConnection.h"
 #include "Limits.h"
-#include "Neighbours.h"
+#include "RemoteNodes.h"
 
 namespace muster {
 
@@ -10,19 +10,19 @@ class Lists;
 class SessionManager;
 
 /// Turns room events into counted packets for sessions, encoding each once, and keeps count of backlogs.
-class Delivery final : public RoomPost
+class Delivery final : public RoomOutput
 {
 public:
     Delivery(const Limits &limits, SessionManager &sessions, Lists &lists,
-             const std::unique_ptr<Neighbours> &neighbours)
-        : m_limits(limits), m_sessions(sessions), m_lists(lists), m_neighbours(neighbours)
+             const std::unique_ptr<RemoteNodes> &remoteNodes)
+        : m_limits(limits), m_sessions(sessions), m_lists(lists), m_remoteNodes(remoteNodes)
     {
     }
 
     qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
     void list(const RoomListing &room) override;
     void unlist(RoomId room) override;
-    bool isCodeTaken(const QString &code) const override { return m_neighbours->hasCode(code); }
+    bool isCodeTaken(const std::string &code) const override { return m_remoteNodes->hasCode(code); }
 
     /// For an event that another node encoded.
     void deliver(const wire::Frame &event, std::span<const SessionId> to);
@@ -43,14 +43,14 @@ public:
 
 private:
     void findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except);
-    void queue(Session &session, QByteArrayView packet);
+    void queue(Session &session, ByteView packet);
     std::vector<SessionId> largestBacklogs() const;
 
     const Limits &m_limits;
     SessionManager &m_sessions;
     Lists &m_lists;
-    const std::unique_ptr<Neighbours> &m_neighbours;
-    QByteArray m_encoded;
+    const std::unique_ptr<RemoteNodes> &m_remoteNodes;
+    std::string m_encoded;
     std::vector<Session *> m_here;
     std::vector<SessionId> m_elsewhere;
     std::vector<SessionId> m_overflowed;

@@ -10,9 +10,9 @@ constexpr Duration CatchUpTime = 1s;
 
 } // namespace
 
-void Inbound::feed(QByteArrayView bytes)
+void Inbound::feed(ByteView bytes)
 {
-    m_unskimmed = std::min(m_unskimmed, size()) + bytes.size();
+    m_unskimmed = std::min<Size>(m_unskimmed, size()) + bytes.size();
     m_reader.feed(bytes);
     if (m_isWaiting)
         m_reader.keep();
@@ -35,13 +35,14 @@ void Inbound::stopWaiting(Instant now)
 quint64 Inbound::skimAcks()
 {
     quint64 highest = 0;
-    QByteArrayView left = m_reader.unread().last(std::min(m_unskimmed, size()));
+    ByteView left = m_reader.unread().last(std::min<Size>(m_unskimmed, size()));
     while (left.size() >= wire::HeaderSize) {
         const wire::Frame frame = wire::frameAt(left.data());
         if (frame.bytes.size() < wire::HeaderSize || frame.bytes.size() > left.size())
             break;
         if (frame.type == wire::Ack::type)
-            highest = std::max(highest, wire::decode<wire::Ack>(frame.body()).value_or(wire::Ack()).received);
+            highest = std::max<quint64>(highest,
+                                        wire::decode<wire::Ack>(frame.body()).value_or(wire::Ack()).received);
         left = left.sliced(frame.bytes.size());
     }
     m_unskimmed = left.size();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "util/Time.h"
 #include "wire/ConnectionPackets.h"
 #include "wire/PacketReader.h"
+#include "wire/Time.h"
 
 namespace muster {
 
@@ -16,7 +16,7 @@ public:
     explicit Inbound(qsizetype maxPacket) : m_reader(maxPacket) {}
 
     /// Borrows `bytes` as PacketReader::feed() does, unless others are waiting.
-    void feed(QByteArrayView bytes);
+    void feed(ByteView bytes);
     wire::PacketReader &reader() { return m_reader; }
     qsizetype size() const { return m_reader.bytesWaiting(); }
 

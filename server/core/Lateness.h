@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <algorithm>
 

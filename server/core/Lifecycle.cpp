@@ -1,18 +1,17 @@
 #include "Lifecycle.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 namespace muster {
 
-using namespace Qt::StringLiterals;
 using Kind = admin::Event::Kind;
 using Phase = ClientConnection::Phase;
 using Standing = Session::Standing;
 
 Session &Lifecycle::startSession(ClientConnection &connection)
 {
-    Session &session = m_state.sessions.create(connection.welcomeId(), m_state.now);
-    m_state.sessions.attach(session, connection);
+    Session &session = m_parts.sessions.create(connection.welcomeId(), m_parts.now);
+    m_parts.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
     watchOver(connection);
     return session;
@@ -23,7 +22,7 @@ void Lifecycle::confirm(Session &session)
     if (std::exchange(session.standing, Standing::Started) == Standing::Started)
         return;
     announce(session);
-    ++m_state.totals.sessions;
+    ++m_parts.state.totals.sessions;
     report(Kind::Joined, session);
 }
 
@@ -37,33 +36,33 @@ Instant Lifecycle::nextStandingAt(const Session &session) const
 
 void Lifecycle::confirmIfSilent(Session &session)
 {
-    if (session.standing == Standing::New && nextStandingAt(session) <= m_state.now) {
+    if (session.standing == Standing::New && nextStandingAt(session) <= m_parts.now) {
         session.standing = Standing::Listed;
         announce(session);
     }
-    if (nextStandingAt(session) <= m_state.now)
+    if (nextStandingAt(session) <= m_parts.now)
         confirm(session);
 }
 
-void Lifecycle::claimSubject(Session &session, const QString &subject)
+void Lifecycle::claimSubject(Session &session, const std::string &subject)
 {
-    if (subject.isEmpty())
+    if (subject.empty())
         return;
     endLoginOf(subject);
     session.subject = subject;
-    m_state.logins.insert(subject, session.id);
+    m_parts.state.logins[subject] = session.id;
 }
 
-void Lifecycle::endLoginOf(const QString &subject)
+void Lifecycle::endLoginOf(const std::string &subject)
 {
-    if (Session *older = m_state.sessions.find(m_state.logins.value(subject)))
-        end(*older, CloseReason::Replaced, u"The same account logged in again"_s);
+    if (Session *older = m_parts.sessions.find(m_parts.state.loginOf(subject)))
+        end(*older, CloseReason::Replaced, "The same account logged in again");
 }
 
 void Lifecycle::announce(const Session &session)
 {
-    m_state.lists.setEntry({session.id, session.isAway(), session.name});
-    m_state.neighbours->sessionChanged(session);
+    m_parts.lists.setEntry({session.id, session.isAway(), session.name});
+    m_parts.remoteNodes->sessionChanged(session);
 }
 
 void Lifecycle::refuseResume(ClientConnection &connection, const wire::Goodbye &goodbye)
@@ -74,28 +73,29 @@ void Lifecycle::refuseResume(ClientConnection &connection, const wire::Goodbye &
 
 void Lifecycle::startTunnel(ClientConnection &connection)
 {
-    dropPlaceholder(connection, {CloseReason::Replaced, u"It resumed a session of another node"_s});
+    dropPlaceholder(connection, {CloseReason::Replaced, "It resumed a session of another node"});
     connection.tunnelled = true;
     connection.enterPhase(Phase::Open);
 }
 
 void Lifecycle::resume(Session &session, ClientConnection &connection)
 {
-    dropPlaceholder(connection, {CloseReason::Replaced, u"It resumed session "_s + toString(session.id)});
+    dropPlaceholder(connection,
+                    {CloseReason::Replaced, "It resumed session " + std::to_string(quint64(session.id))});
     const bool wasAway = session.isAway();
     if (!wasAway) {
         ClientConnection &old = *session.connection;
         detach(session);
-        close(old, {CloseReason::Replaced, u"The session was resumed on another link"_s, true});
+        close(old, {CloseReason::Replaced, "The session was resumed on another link", true});
     }
 
-    m_state.sessions.attach(session, connection);
+    m_parts.sessions.attach(session, connection);
     connection.enterPhase(Phase::Open);
     if (wasAway) {
         announce(session);
         session.roomAwaitsReturn = true;
     }
-    ++m_state.totals.resumes;
+    ++m_parts.state.totals.resumes;
     report(Kind::Resumed, session);
 }
 
@@ -122,10 +122,10 @@ void Lifecycle::lose(ClientConnection &connection)
 {
     if (!connection.isClosing())
         release(connection, {CloseReason::LinkLost, {}, canResume(connection.session())});
-    m_state.connections.drop(connection);
+    m_parts.connections.drop(connection);
 }
 
-void Lifecycle::end(Session &session, CloseReason reason, const QString &text)
+void Lifecycle::end(Session &session, CloseReason reason, const std::string &text)
 {
     if (session.connection) {
         close(*session.connection, {reason, text});
@@ -137,11 +137,11 @@ void Lifecycle::end(Session &session, CloseReason reason, const QString &text)
 
 void Lifecycle::endSlowReaders()
 {
-    while (m_state.delivery.hasOverflow()) {
-        for (const SessionId id : m_state.delivery.takeOverflowed()) {
-            if (Session *session = m_state.sessions.find(id))
+    while (m_parts.delivery.hasOverflow()) {
+        for (const SessionId id : m_parts.delivery.takeOverflowed()) {
+            if (Session *session = m_parts.sessions.find(id))
                 end(*session, CloseReason::SlowReader,
-                    u"%1 bytes were unread or unacknowledged"_s.arg(session->backlog));
+                    std::to_string(session->backlog) + " bytes were unread or unacknowledged");
         }
     }
 }
@@ -149,9 +149,9 @@ void Lifecycle::endSlowReaders()
 Instant Lifecycle::nextPingAt(const ClientConnection &connection) const
 {
     // A client whose own Ping waits among its requests would hear nothing.
-    const bool pingsAnyway = m_state.measuringRoundTrips || connection.inbound.isWaiting();
+    const bool pingsAnyway = m_parts.measuringRoundTrips || connection.inbound.isWaiting();
     const Instant heard = pingsAnyway ? Instant() : connection.lastHeardAt();
-    return std::max(connection.heartbeat.lastPingAt(), heard) + m_state.limits.idleTimeout / 3;
+    return std::max(connection.heartbeat.lastPingAt(), heard) + m_parts.limits.idleTimeout / 3;
 }
 
 void Lifecycle::watchOver(ClientConnection &connection)
@@ -159,27 +159,28 @@ void Lifecycle::watchOver(ClientConnection &connection)
     const Session &session = *connection.session();
     // A timeout that has passed waits for the server to catch up with its input.
     Instant next =
-        std::max(connection.lastHeardAt() + m_state.limits.idleTimeout, m_state.lateness.caughtUpAt());
+        std::max(connection.lastHeardAt() + m_parts.limits.idleTimeout, m_parts.lateness.caughtUpAt());
     next = std::min(next, nextStandingAt(session));
     if (!session.plain)
         next = std::min({next, session.received.ackDue(), nextPingAt(connection)});
-    m_state.connections.wakeBy(connection, next);
+    m_parts.connections.wakeBy(connection, next);
 }
 
 bool Lifecycle::canResume(const Session *session) const
 {
-    return session && !session->plain && !session->overflowed && m_state.limits.resumeWindow > 0s;
+    return session && !session->plain && !session->overflowed && m_parts.limits.resumeWindow > 0s;
 }
 
 void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
 {
     if (connection.phase() == Phase::Held)
-        m_state.report({Kind::Refused, {}, {}, connection.remote().toString(), why.reason, why.text});
-    ++m_state.closes[why.reason];
-    m_state.connections.startClosing(connection, m_state.now);
+        m_parts.report(
+            {Kind::Refused, {}, {}, connection.remote().toString(), why.reason, toQString(why.text)});
+    ++m_parts.state.closes[why.reason];
+    m_parts.connections.startClosing(connection, m_parts.now);
 
     if (connection.tunnelled)
-        m_state.neighbours->tunnelEnded(connection);
+        m_parts.remoteNodes->tunnelEnded(connection);
 
     Session *session = connection.session();
     if (!session)
@@ -200,8 +201,8 @@ void Lifecycle::dropPlaceholder(ClientConnection &connection, const wire::Goodby
             report(Kind::Left, *placeholder, why);
         else
             connection.enterPhase(Phase::Held);
-        if (connection.tap == m_state.tapOf(placeholder->id))
-            connection.tap = nullptr;
+        if (connection.capture == m_parts.captureOf(placeholder->id))
+            connection.capture = nullptr;
         detach(*placeholder);
         remove(*placeholder, CloseReason::Replaced);
     }
@@ -209,47 +210,48 @@ void Lifecycle::dropPlaceholder(ClientConnection &connection, const wire::Goodby
 
 void Lifecycle::tellRoom(const Session &session, bool away)
 {
-    if (!m_state.neighbours->takeAway(session.id, away))
-        m_state.rooms.setAway(session.id, away);
+    if (!m_parts.remoteNodes->takeAway(session.id, away))
+        m_parts.rooms.setAway(session.id, away);
 }
 
 void Lifecycle::detach(Session &session)
 {
-    m_state.lists.watch(session, {});
-    m_state.sessions.detach(session);
-    m_state.delivery.recount(session);
+    m_parts.lists.watch(session, {});
+    m_parts.sessions.detach(session);
+    m_parts.delivery.recount(session);
 }
 
 void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
 {
-    m_state.sessions.startWaiting(session, m_state.now + m_state.limits.resumeWindow);
+    m_parts.sessions.startWaiting(session, m_parts.now + m_parts.limits.resumeWindow);
     announce(session);
     if (!std::exchange(session.roomAwaitsReturn, false))
         tellRoom(session, true);
     report(Kind::Away, session, why);
-    if (Session *oldest = m_state.sessions.surplusAway(m_state.limits, session.remote))
-        end(*oldest, CloseReason::LinkLost, u"Too many sessions are away"_s);
+    if (Session *oldest = m_parts.sessions.surplusAway(m_parts.limits, session.remote))
+        end(*oldest, CloseReason::LinkLost, "Too many sessions are away");
 }
 
 void Lifecycle::remove(Session &session, CloseReason reason)
 {
     const SessionId id = session.id;
-    m_state.logins.remove(session.subject);
-    m_state.delivery.forget(session);
-    session.sent.scrapAll(m_state.connections.scrap());
-    m_state.sessions.remove(session);
-    m_state.lists.removeSession(id);
-    m_state.neighbours->sessionEnded(id);
-    if (!m_state.neighbours->takeDeparture(id, reason))
-        m_state.rooms.sessionEnded(id, reason);
+    m_parts.state.logins.erase(session.subject);
+    m_parts.delivery.forget(session);
+    session.sent.scrapAll(m_parts.connections.scrap());
+    m_parts.sessions.remove(session);
+    m_parts.lists.removeSession(id);
+    m_parts.remoteNodes->sessionEnded(id);
+    if (!m_parts.remoteNodes->takeDeparture(id, reason))
+        m_parts.rooms.sessionEnded(id, reason);
 }
 
 void Lifecycle::report(Kind kind, const Session &session, const wire::Goodbye &why) const
 {
-    admin::Event event{kind, session.id, session.name, session.remoteText, why.reason, why.text};
-    if (Tap *tap = m_state.tapOf(session.id))
-        tap->note(admin::describe(event));
-    m_state.report(std::move(event));
+    admin::Event event{kind,       session.id,         toQString(session.name), session.remoteText,
+                       why.reason, toQString(why.text)};
+    if (PacketCapture *capture = m_parts.captureOf(session.id))
+        capture->note(admin::describe(event));
+    m_parts.report(std::move(event));
 }
 
 } // namespace muster

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "CoreState.h"
+#include "CoreParts.h"
 #include "wire/ConnectionPackets.h"
 
 namespace muster {
@@ -10,7 +10,7 @@ namespace muster {
 class Lifecycle
 {
 public:
-    explicit Lifecycle(CoreState &state) : m_state(state) {}
+    explicit Lifecycle(CoreParts &parts) : m_parts(parts) {}
 
     /// Gives a connection a new plain session, with the id from its Welcome.
     Session &startSession(ClientConnection &connection);
@@ -23,8 +23,8 @@ public:
     void confirmIfSilent(Session &session);
 
     /// Makes `session` the one login of a ticket's subject, if there is one, by ending the older.
-    void claimSubject(Session &session, const QString &subject);
-    void endLoginOf(const QString &subject);
+    void claimSubject(Session &session, const std::string &subject);
+    void endLoginOf(const std::string &subject);
 
     /// Tells the lists and the other nodes of a session's name and presence.
     void announce(const Session &session);
@@ -51,7 +51,7 @@ public:
     void lose(ClientConnection &connection);
 
     /// Ends a session, connected or away.
-    void end(Session &session, CloseReason reason, const QString &text);
+    void end(Session &session, CloseReason reason, const std::string &text);
 
     /// Ends the sessions that Delivery found too far behind.
     void endSlowReaders();
@@ -72,7 +72,7 @@ private:
     void remove(Session &session, CloseReason reason);
     void report(admin::Event::Kind kind, const Session &session, const wire::Goodbye &why = {}) const;
 
-    CoreState &m_state;
+    CoreParts &m_parts;
 };
 
 } // namespace muster

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <QtGlobal>
 
@@ -9,7 +9,7 @@ namespace muster {
 struct Limits {
     qint64 maxSessions = 50'000;
     qint64 maxPerAddress = 256; ///< Loopback is exempt.
-    qint64 maxWaiting = 256;    ///< Connections at the door of a full server; as many again may be closing.
+    qint64 maxWaiting = 256;    ///< Pending connections of a full server; as many again may be closing.
     qint64 maxPacket = 16 << 10;
     qint64 maxBacklog = 8 << 20;
     qint64 maxTotalBacklog = 1 << 30;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QByteArrayView>
+#include "wire/Bytes.h"
 
 #include <span>
 
@@ -17,7 +17,7 @@ public:
 
     /// Takes what it can of `pieces`, in order, and returns how many bytes. Having taken fewer than all, it
     /// calls Core::drained() when it can take more. A failed stream shows as Core::lost(), not here.
-    virtual qsizetype write(std::span<const QByteArrayView> pieces) = 0;
+    virtual qsizetype write(std::span<const ByteView> pieces) = 0;
 
     /// Nothing more will be written: the peer sees the end of the stream after what it was sent.
     virtual void finish() = 0;

@@ -2,42 +2,38 @@
 
 namespace muster {
 
-using namespace Qt::StringLiterals;
-
 bool Operator::kick(SessionId id)
 {
-    Session *session = m_state.sessions.find(id);
+    Session *session = m_parts.sessions.find(id);
     if (session)
-        m_lifecycle.end(*session, CloseReason::Kicked, u"The operator ended this session"_s);
-    return session || m_state.neighbours->takeKick(id);
+        m_lifecycle.end(*session, CloseReason::Kicked, "The operator ended this session");
+    return session || m_parts.remoteNodes->takeKick(id);
 }
 
 qsizetype Operator::changeBans(const BanChanges &changes)
 {
-    m_state.neighbours->bansChanged(changes);
+    m_parts.remoteNodes->bansChanged(changes);
     return changeBansHere(changes);
 }
 
 qsizetype Operator::changeBansHere(const BanChanges &changes)
 {
-    auto bans = std::make_shared<BanList>(*m_state.bans);
-    bans->apply(changes);
-    m_state.bans = std::move(bans);
-    return expel([this](const RemoteKey &remote) { return m_state.bans->find(remote) != nullptr; },
-                 {CloseReason::Banned, u"This address is banned"_s});
+    m_parts.state.bans.apply(changes);
+    return expel([this](const RemoteKey &remote) { return m_parts.state.bans.find(remote) != nullptr; },
+                 {CloseReason::Banned, "This address is banned"});
 }
 
-qsizetype Operator::notify(const QString &text)
+qsizetype Operator::notify(const wire::Notice &notice)
 {
-    m_state.neighbours->notify({text});
-    return notifyHere({text});
+    m_parts.remoteNodes->notify(notice);
+    return notifyHere(notice);
 }
 
 qsizetype Operator::notifyHere(const wire::Notice &notice)
 {
-    const QByteArray packet = wire::encode(notice);
+    const std::string packet = wire::encode(notice);
     qsizetype told = 0;
-    for (auto &[id, session] : m_state.sessions.all()) {
+    for (auto &[id, session] : m_parts.sessions.all()) {
         if (session.connection && !session.plain) {
             session.connection->sendBytes(packet);
             ++told;
@@ -48,50 +44,50 @@ qsizetype Operator::notifyHere(const wire::Notice &notice)
 
 void Operator::drain()
 {
-    m_state.rooms.drain();
+    m_parts.rooms.drain();
 }
 
 void Operator::shutDown()
 {
-    m_state.rooms.closeThoseWithLogic(CloseReason::Shutdown);
-    expel([](const RemoteKey &) { return true; }, {CloseReason::Shutdown, u"The server is shutting down"_s});
+    m_parts.rooms.closeThoseWithLogic(CloseReason::Shutdown);
+    expel([](const RemoteKey &) { return true; }, {CloseReason::Shutdown, "The server is shutting down"});
 }
 
-const Tap *Operator::tap(SessionId id)
+const PacketCapture *Operator::capture(SessionId id)
 {
-    const Session *session = m_state.sessions.find(id);
+    const Session *session = m_parts.sessions.find(id);
     if (!session)
         return nullptr;
-    Tap &tap = m_state.taps.try_emplace(id, m_state.now).first->second;
-    ++tap.observers;
+    PacketCapture &capture = m_parts.captures.try_emplace(id, m_parts.now).first->second;
+    ++capture.observers;
     if (session->connection)
-        session->connection->tap = &tap;
-    return &tap;
+        session->connection->capture = &capture;
+    return &capture;
 }
 
-void Operator::untap(SessionId id)
+void Operator::endCapture(SessionId id)
 {
-    if (--m_state.taps.at(id).observers > 0)
+    if (--m_parts.captures.at(id).observers > 0)
         return;
-    if (const Session *session = m_state.sessions.find(id); session && session->connection)
-        session->connection->tap = nullptr;
-    m_state.taps.erase(id);
+    if (const Session *session = m_parts.sessions.find(id); session && session->connection)
+        session->connection->capture = nullptr;
+    m_parts.captures.erase(id);
 }
 
-/// Covers connections at the door and away sessions too. Returns how many sessions ended.
+/// Covers pending connections and away sessions too. Returns how many sessions ended.
 qsizetype Operator::expel(const std::function<bool(const RemoteKey &)> &matches, const wire::Goodbye &why)
 {
     std::vector<SessionId> ending;
-    for (const auto &[id, session] : m_state.sessions.all()) {
+    for (const auto &[id, session] : m_parts.sessions.all()) {
         if (matches(session.remote))
             ending.push_back(id);
     }
-    for (auto &[id, connection] : m_state.connections.all()) {
+    for (auto &[id, connection] : m_parts.connections.all()) {
         if (matches(connection.remote()))
             m_lifecycle.close(connection, why);
     }
     for (const SessionId id : ending) {
-        if (Session *away = m_state.sessions.find(id))
+        if (Session *away = m_parts.sessions.find(id))
             m_lifecycle.end(*away, why.reason, why.text);
     }
     return std::ssize(ending);

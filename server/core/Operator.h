@@ -8,14 +8,14 @@ namespace muster {
 class Operator
 {
 public:
-    Operator(CoreState &state, Lifecycle &lifecycle) : m_state(state), m_lifecycle(lifecycle) {}
+    explicit Operator(CoreParts &parts) : m_parts(parts) {}
 
     /// False if there is no such session.
     bool kick(SessionId id);
 
     /// These reach the whole cluster, and return how many local sessions ended or were told.
     qsizetype changeBans(const BanChanges &changes);
-    qsizetype notify(const QString &text);
+    qsizetype notify(const wire::Notice &notice);
 
     /// The same for this node alone.
     qsizetype changeBansHere(const BanChanges &changes);
@@ -27,18 +27,18 @@ public:
     /// Says Goodbye to every connection and ends every session.
     void shutDown();
 
-    /// Null if there is no such session. Otherwise the tap lasts until the matching untap().
-    const Tap *tap(SessionId id);
-    void untap(SessionId id);
+    /// Null if there is no such session. Otherwise the capture lasts until the matching endCapture().
+    const PacketCapture *capture(SessionId id);
+    void endCapture(SessionId id);
 
     /// While on, sessions are pinged even when not silent, so that their round trips are known.
-    void setMeasuringRoundTrips(bool on) { m_state.measuringRoundTrips = on; }
+    void setMeasuringRoundTrips(bool on) { m_parts.measuringRoundTrips = on; }
 
 private:
     qsizetype expel(const std::function<bool(const RemoteKey &)> &matches, const wire::Goodbye &why);
 
-    CoreState &m_state;
-    Lifecycle &m_lifecycle;
+    CoreParts &m_parts;
+    Lifecycle m_lifecycle{m_parts};
 };
 
 } // namespace muster

@@ -5,22 +5,21 @@
 namespace muster {
 namespace {
 
-using namespace Qt::StringLiterals;
-
 using ControlPacket =
     std::variant<wire::Ack, wire::Ping, wire::Pong, wire::Watch, wire::Goodbye, wire::Hello>;
 
-QString cannotDecode(const wire::Frame &frame)
+std::string cannotDecode(const wire::Frame &frame)
 {
     return QString::asprintf("Packet 0x%04X is cut inside a field, or its text is not UTF-8",
-                             unsigned(frame.type));
+                             unsigned(frame.type))
+        .toStdString();
 }
 
 } // namespace
 
-void PacketHandler::receive(ClientConnection &connection, QByteArrayView bytes)
+void PacketHandler::receive(ClientConnection &connection, ByteView bytes)
 {
-    connection.receive(bytes, m_state.now);
+    connection.receive(bytes, m_parts.now);
     if (connection.inbound.isWaiting() && !connection.isClosing())
         keepWaiting(connection);
     else
@@ -40,12 +39,12 @@ void PacketHandler::serve(ClientConnection &connection)
     Inbound &inbound = connection.inbound;
     const bool hasWaited = inbound.isWaiting();
     if (hasWaited && !inbound.hasEnded)
-        connection.takeAsHeard(m_state.now);
-    inbound.stopWaiting(m_state.now);
+        connection.takeAsHeard(m_parts.now);
+    inbound.stopWaiting(m_parts.now);
 
     Step step = Step::Taken;
     while (step == Step::Taken && !connection.isClosing()) {
-        TurnWork &turn = m_state.rooms.turn();
+        TurnWork &turn = m_parts.rooms.turn();
         const Duration before = turn.spent;
         step = takeStep(connection);
         m_lifecycle.endSlowReaders();
@@ -58,15 +57,15 @@ void PacketHandler::serve(ClientConnection &connection)
     } else if (step == Step::MustWait) {
         inbound.startWaiting(sentSince(connection));
         return keepWaiting(connection);
-    } else if (connection.tap) {
-        connection.tap->leftWaiting(inbound.size());
+    } else if (connection.capture) {
+        connection.capture->leftWaiting(inbound.size());
     }
 
     if (inbound.hasEnded) {
         m_lifecycle.lose(connection);
     } else if (hasWaited && connection.session()) {
         connection.setReading(true);
-        m_state.delivery.recount(*connection.session());
+        m_parts.delivery.recount(*connection.session());
     }
 }
 
@@ -75,8 +74,8 @@ PacketHandler::Step PacketHandler::takeStep(ClientConnection &connection)
     using Result = wire::PacketReader::Result;
     // The room is told of a return as of a request, or coming and going would be a way around its limits.
     if (Session *session = connection.session(); session && session->roomAwaitsReturn) {
-        if (!m_state.scheduler.admits(connection.welcomeId(), connection.work,
-                                      m_state.rooms.loadFor(*session)))
+        if (!m_parts.scheduler.admits(connection.welcomeId(), connection.work,
+                                      m_parts.rooms.loadFor(*session)))
             return Step::MustWait;
         m_lifecycle.tellRoomOfReturn(*session);
         return Step::Taken;
@@ -87,10 +86,11 @@ PacketHandler::Step PacketHandler::takeStep(ClientConnection &connection)
     if (result == Result::NeedMoreData)
         return Step::NothingLeft;
     if (result == Result::InvalidPacket) {
-        m_lifecycle.close(connection, {CloseReason::BadFrame, u"A packet's size must be 4 to %1 bytes"_s.arg(
-                                                                  m_state.limits.maxPacket)});
+        m_lifecycle.close(connection,
+                          {CloseReason::BadFrame, "A packet's size must be 4 to "
+                                                      + std::to_string(m_parts.limits.maxPacket) + " bytes"});
     } else if (mayHandle(connection, frame)) {
-        m_state.rooms.turn().spent += cost::ofPacket(frame.bytes.size());
+        m_parts.rooms.turn().spent += cost::ofPacket(frame.bytes.size());
         handleFrame(connection, frame);
     } else {
         connection.inbound.reader().putBack(frame);
@@ -106,10 +106,10 @@ bool PacketHandler::mayHandle(ClientConnection &connection, const wire::Frame &f
     if (!session)
         return true;
     const bool isRequest = wire::isCounted(frame.type);
-    if (m_state.neighbours->holdsUp(*session, frame.type))
+    if (m_parts.remoteNodes->holdsUp(*session, frame.type))
         return false;
-    return m_state.scheduler.admits(connection.welcomeId(), connection.work,
-                                    isRequest ? m_state.rooms.loadFor(*session, frame) : RoomLoad());
+    return m_parts.scheduler.admits(connection.welcomeId(), connection.work,
+                                    isRequest ? m_parts.rooms.loadFor(*session, frame) : RoomLoad());
 }
 
 /// Acks do not wait, or the server's own delay could make a reader look slow.
@@ -118,24 +118,24 @@ void PacketHandler::keepWaiting(ClientConnection &connection)
     Session &session = *connection.session();
     Inbound &inbound = connection.inbound;
     // One that is too high fails in its turn.
-    std::ignore = session.sent.acknowledge(inbound.skimAcks(), &m_state.connections.scrap());
+    std::ignore = session.sent.acknowledge(inbound.skimAcks(), &m_parts.connections.scrap());
     connection.setReading(!inbound.hasEnded && inbound.size() < Inbound::MaxWaitingBytes);
-    if (connection.tap)
-        connection.tap->leftWaiting(inbound.size());
+    if (connection.capture)
+        connection.capture->leftWaiting(inbound.size());
     m_lifecycle.watchOver(connection);
-    m_state.delivery.recount(session);
+    m_parts.delivery.recount(session);
 }
 
 Instant PacketHandler::sentSince(const ClientConnection &connection) const
 {
-    return std::min(connection.inbound.sentSince(m_state.now), m_state.lateness.sentSince(m_state.now));
+    return std::min(connection.inbound.sentSince(m_parts.now), m_parts.lateness.sentSince(m_parts.now));
 }
 
 void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame &frame)
 {
-    ++m_state.totals.packetsIn;
-    if (connection.tap)
-        connection.tap->received(frame.bytes);
+    ++m_parts.state.totals.packetsIn;
+    if (connection.capture)
+        connection.capture->received(frame.bytes);
 
     if (connection.takeFirstTurn()) {
         if (frame.type == wire::Hello::type)
@@ -144,9 +144,9 @@ void PacketHandler::handleFrame(ClientConnection &connection, const wire::Frame 
             m_lifecycle.confirm(*connection.session());
     }
     if (connection.tunnelled)
-        m_state.neighbours->tunnel(connection, frame.bytes);
+        m_parts.remoteNodes->tunnel(connection, frame.bytes);
     else if (!connection.session())
-        m_door.turnAway(connection);
+        m_admission.turnAway(connection);
     else if (wire::isCounted(frame.type))
         handleCounted(*connection.session(), frame);
     else
@@ -158,7 +158,7 @@ void PacketHandler::handleHello(ClientConnection &connection, const wire::Frame 
     const std::optional<wire::Hello> hello = wire::decode<wire::Hello>(frame.body());
     if (!hello)
         return closeMalformed(connection, cannotDecode(frame));
-    m_door.handle(connection, *hello);
+    m_admission.handle(connection, *hello);
     if (connection.session())
         charge(*connection.session(), frame);
 }
@@ -181,15 +181,15 @@ void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
     if (!charge(session, frame))
         return;
     if (!session.plain) {
-        session.received.count(frame.bytes.size(), m_state.now);
-        m_state.connections.wakeBy(*session.connection, session.received.ackDue());
+        session.received.count(frame.bytes.size(), m_parts.now);
+        m_parts.connections.wakeBy(*session.connection, session.received.ackDue());
     }
     const quint64 count = session.received.total();
     const wire::Dispatch outcome = wire::dispatch<wire::RoomRequest>(frame, [&](const auto &request) {
-        if (m_state.neighbours->takeRequest(session, frame, count))
+        if (m_parts.remoteNodes->takeRequest(session, frame, count))
             return;
-        if (const Refusal refusal = m_state.rooms.handle(session, request))
-            m_state.delivery.refuse(session, frame.type, *refusal, count);
+        if (const Refusal refusal = m_parts.rooms.handle(session, request))
+            m_parts.delivery.refuse(session, frame.type, *refusal, count);
     });
     if (outcome != wire::Dispatch::Handled)
         answerFailure(session, frame, outcome, count);
@@ -199,29 +199,29 @@ void PacketHandler::answerFailure(Session &session, const wire::Frame &frame, wi
                                   quint64 count)
 {
     if (outcome == wire::Dispatch::UnknownType)
-        m_state.delivery.refuse(session, frame.type, ErrorCode::UnknownType, count);
+        m_parts.delivery.refuse(session, frame.type, ErrorCode::UnknownType, count);
     else
         closeMalformed(*session.connection, cannotDecode(frame));
 }
 
-void PacketHandler::closeMalformed(ClientConnection &connection, const QString &text)
+void PacketHandler::closeMalformed(ClientConnection &connection, const std::string &text)
 {
     m_lifecycle.close(connection, {CloseReason::Malformed, text});
 }
 
 bool PacketHandler::charge(Session &session, const wire::Frame &frame)
 {
-    const Limits &limits = m_state.limits;
+    const Limits &limits = m_parts.limits;
     const Instant since = sentSince(*session.connection);
-    QString excess;
-    if (!session.packetAllowance.spend(wire::packetRate(quint32(limits.maxRate)), 1, since, m_state.now))
-        excess = u"More than %1 packets a second"_s.arg(limits.maxRate);
+    std::string excess;
+    if (!session.packetAllowance.spend(wire::packetRate(quint32(limits.maxRate)), 1, since, m_parts.now))
+        excess = std::to_string(limits.maxRate) + " packets";
     else if (!session.byteAllowance.spend(wire::byteRate(quint32(limits.maxBandwidth)),
-                                          double(frame.bytes.size()), since, m_state.now))
-        excess = u"More than %1 bytes a second"_s.arg(limits.maxBandwidth);
+                                          double(frame.bytes.size()), since, m_parts.now))
+        excess = std::to_string(limits.maxBandwidth) + " bytes";
     else
         return true;
-    m_lifecycle.end(session, CloseReason::TooFast, excess);
+    m_lifecycle.end(session, CloseReason::TooFast, "More than " + excess + " a second");
     return false;
 }
 
@@ -233,7 +233,7 @@ bool PacketHandler::handle(Session &session, const wire::Ping &ping)
 
 bool PacketHandler::handle(Session &session, const wire::Pong &pong)
 {
-    return session.connection->heartbeat.pong(pong.stamp, m_state.now);
+    return session.connection->heartbeat.pong(pong.stamp, m_parts.now);
 }
 
 bool PacketHandler::handle(Session &session, const wire::Ack &ack)
@@ -241,17 +241,17 @@ bool PacketHandler::handle(Session &session, const wire::Ack &ack)
     if (session.plain || ack.received <= session.lastAck)
         return false;
     session.lastAck = ack.received;
-    if (session.sent.acknowledge(ack.received, &m_state.connections.scrap()))
-        m_state.delivery.recount(session);
+    if (session.sent.acknowledge(ack.received, &m_parts.connections.scrap()))
+        m_parts.delivery.recount(session);
     else
-        closeMalformed(*session.connection, u"An Ack covers more packets than were sent"_s);
+        closeMalformed(*session.connection, "An Ack covers more packets than were sent");
     return true;
 }
 
 bool PacketHandler::handle(Session &session, const wire::Watch &watch)
 {
     if (!session.plain)
-        m_state.lists.watch(session, watch.watch);
+        m_parts.lists.watch(session, watch.watch);
     return false;
 }
 
@@ -264,7 +264,7 @@ bool PacketHandler::handle(Session &session, const wire::Goodbye &goodbye)
 
 bool PacketHandler::handle(Session &session, const wire::Hello & /*hello*/)
 {
-    closeMalformed(*session.connection, u"Hello must be a connection's first packet"_s);
+    closeMalformed(*session.connection, "Hello must be a connection's first packet");
     return false;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Door.h"
+#include "Admission.h"
 
 namespace muster {
 
@@ -9,12 +9,12 @@ namespace muster {
 class PacketHandler
 {
 public:
-    PacketHandler(CoreState &state, Lifecycle &lifecycle, Door &door)
-        : m_state(state), m_lifecycle(lifecycle), m_door(door)
+    PacketHandler(CoreParts &parts, Lifecycle &lifecycle, Admission &admission)
+        : m_parts(parts), m_lifecycle(lifecycle), m_admission(admission)
     {
     }
 
-    void receive(ClientConnection &connection, QByteArrayView bytes);
+    void receive(ClientConnection &connection, ByteView bytes);
 
     /// The link is lost once the packets that wait have been handled.
     void lose(ClientConnection &connection);
@@ -35,7 +35,7 @@ private:
     void handleControl(Session &session, const wire::Frame &frame);
     void handleCounted(Session &session, const wire::Frame &frame);
     void answerFailure(Session &session, const wire::Frame &frame, wire::Dispatch outcome, quint64 count);
-    void closeMalformed(ClientConnection &connection, const QString &text);
+    void closeMalformed(ClientConnection &connection, const std::string &text);
 
     /// False if the session was past its allowance and has ended.
     bool charge(Session &session, const wire::Frame &frame);
@@ -48,9 +48,9 @@ private:
     bool handle(Session &session, const wire::Goodbye &goodbye);
     bool handle(Session &session, const wire::Hello &hello);
 
-    CoreState &m_state;
+    CoreParts &m_parts;
     Lifecycle &m_lifecycle;
-    Door &m_door;
+    Admission &m_admission;
 };
 
 } // namespace muster

@@ -1,6 +1,6 @@
 #include "RemoteKey.h"
 
-#include "util/Endpoint.h"
+#include "text/Endpoint.h"
 
 #include <QHostAddress>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Guest.h"
+#include "SessionInfo.h"
 
 class QHostAddress;
 

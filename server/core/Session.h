@@ -1,9 +1,9 @@
 #pragma once
 
 #include "RemoteKey.h"
-#include "util/TokenBucket.h"
 #include "wire/ReceiveCounter.h"
 #include "wire/ReplayLog.h"
+#include "wire/TokenBucket.h"
 
 namespace muster {
 
@@ -14,9 +14,15 @@ struct Traffic {
     qint64 bytesOut = 0;
 };
 
+/// The part of a session that is plain values, with no pointer or clock.
+struct SessionRecord : SessionInfo {
+    std::array<quint64, 2> secret{}; ///< With the id, its resume token.
+    wire::ReplayLog sent;
+};
+
 /// The identity the server gave a client. A plain session ends with its connection; one that sent Hello
 /// outlives it for the resume window.
-struct Session : Guest {
+struct Session : SessionRecord {
     /// A connection that has said nothing yet may have come to resume, and would then leave a ghost.
     enum class Standing : quint8 {
         New,     ///< Only in the plain rosters, as the protocol demands.
@@ -26,11 +32,10 @@ struct Session : Guest {
 
     bool isAway() const { return connection == nullptr; }
 
-    // What each delivery touches comes first, to share a cache line.
+    // What each delivery touches lies next to `sent`.
     ClientConnection *connection = nullptr;
     qsizetype backlog = 0;   ///< As last counted by Delivery.
     bool overflowed = false; ///< It takes no more packets, and ends before the turn does.
-    wire::ReplayLog sent;
 
     Standing standing = Standing::New;
     bool roomAwaitsReturn = false; ///< It has resumed, and its room has yet to be told.
@@ -39,7 +44,6 @@ struct Session : Guest {
     TokenBucket packetAllowance;
     TokenBucket byteAllowance;
     TokenBucket replayAllowance;
-    std::array<quint64, 2> secret{}; ///< With the id, its resume token.
 
     RemoteKey remote;   ///< Of its latest link.
     QString remoteText; ///< The same for people, since monitors ask for it often.

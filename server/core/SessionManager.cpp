@@ -1,7 +1,7 @@
 #include "SessionManager.h"
 
 #include "ClientConnection.h"
-#include "util/Secret.h"
+#include "wire/Secret.h"
 
 #include <QtEndian>
 
@@ -55,14 +55,14 @@ void SessionManager::stopWaiting(Session &session)
 {
     const Instant until = std::exchange(session.awayUntil, Never);
     m_away.remove(session.id, until);
-    if (const auto neighbours = m_awayFrom.find(session.address); neighbours != m_awayFrom.end()) {
-        neighbours->second.remove(session.id, until);
-        if (neighbours->second.size() == 0)
-            m_awayFrom.erase(neighbours);
+    if (const auto fromThere = m_awayFrom.find(session.address); fromThere != m_awayFrom.end()) {
+        fromThere->second.remove(session.id, until);
+        if (fromThere->second.size() == 0)
+            m_awayFrom.erase(fromThere);
     }
 }
 
-QByteArray SessionManager::tokenOf(const Session &session)
+Bytes SessionManager::tokenOf(const Session &session)
 {
     const std::array words{quint64(session.id), session.secret[0], session.secret[1]};
     QByteArray token(sizeof words, Qt::Uninitialized);
@@ -70,13 +70,12 @@ QByteArray SessionManager::tokenOf(const Session &session)
     return token;
 }
 
-SessionId SessionManager::idIn(const QByteArray &token)
+SessionId SessionManager::idIn(ByteView token)
 {
-    return SessionId{token.size() < qsizetype(sizeof(quint64)) ? 0
-                                                               : qFromBigEndian<quint64>(token.constData())};
+    return SessionId{token.size() < qsizetype(sizeof(quint64)) ? 0 : qFromBigEndian<quint64>(token.data())};
 }
 
-Session *SessionManager::findByToken(const QByteArray &token)
+Session *SessionManager::findByToken(ByteView token)
 {
     Session *session = find(idIn(token));
     return session && !session->plain && secretsMatch(tokenOf(*session), token) ? session : nullptr;
@@ -84,9 +83,9 @@ Session *SessionManager::findByToken(const QByteArray &token)
 
 Session *SessionManager::surplusAway(const Limits &limits, const RemoteKey &remote)
 {
-    const auto neighbours = m_awayFrom.find(remote.group());
-    if (neighbours != m_awayFrom.end() && qint64(neighbours->second.size()) > limits.maxPerAddress)
-        return find(neighbours->second.first());
+    const auto fromThere = m_awayFrom.find(remote.group());
+    if (fromThere != m_awayFrom.end() && qint64(fromThere->second.size()) > limits.maxPerAddress)
+        return find(fromThere->second.first());
     return awayCount() > limits.maxSessions ? find(m_away.first()) : nullptr;
 }
 

@@ -3,7 +3,7 @@
 #include "AddressCounts.h"
 #include "Limits.h"
 #include "Session.h"
-#include "util/Deadlines.h"
+#include "wire/Deadlines.h"
 
 #include <unordered_map>
 
@@ -32,9 +32,9 @@ public:
         return found == m_sessions.end() ? nullptr : &found->second;
     }
 
-    static QByteArray tokenOf(const Session &session);
-    static SessionId idIn(const QByteArray &token); ///< As claimed; 0 if it is too short.
-    Session *findByToken(const QByteArray &token);
+    static Bytes tokenOf(const Session &session);
+    static SessionId idIn(ByteView token); ///< As claimed; 0 if it is too short.
+    Session *findByToken(ByteView token);
 
     /// An away session whose window has run out, if there is one.
     Session *expired(Instant now) { return nextExpiry() <= now ? find(m_away.first()) : nullptr; }

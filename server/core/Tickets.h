@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/Result.h"
+#include "text/Result.h"
 
 #include <functional>
 
@@ -8,11 +8,11 @@ namespace muster {
 
 /// Whom a valid ticket names.
 struct Identity {
-    QString subject;             ///< Never empty.
-    std::optional<QString> name; ///< Overrides the one in Hello, and must be as clean.
+    std::string subject;             ///< Never empty.
+    std::optional<std::string> name; ///< Overrides the one in Hello, and must be as clean.
 };
 
 /// Runs on the server's thread. A failure's text is sent to the client and logged.
-using TicketCheck = std::function<Result<Identity>(const QString &ticket)>;
+using TicketCheck = std::function<Result<Identity>(const std::string &ticket)>;
 
 } // namespace muster

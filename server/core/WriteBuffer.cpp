@@ -12,9 +12,9 @@ constexpr qsizetype ChunkSize = 16 * 1024;
 /// The pieces of one write.
 struct Offer {
     /// False once it is full.
-    bool add(QByteArrayView piece)
+    bool add(ByteView piece)
     {
-        pieces.append(piece.first(qMin(piece.size(), limit - bytes)));
+        pieces.append(piece.first(std::min<Size>(piece.size(), limit - bytes)));
         bytes += pieces.last().size();
         return bytes < limit && pieces.size() < Link::MaxPieces;
     }
@@ -22,8 +22,8 @@ struct Offer {
     bool addLogUpTo(qint64 end)
     {
         while (logOffset < end) {
-            const QByteArrayView run = log.runFrom(logOffset);
-            const qsizetype size = qMin(run.size(), end - logOffset);
+            const ByteView run = log.runFrom(logOffset);
+            const qsizetype size = std::min<Size>(run.size(), end - logOffset);
             logOffset += size;
             if (!add(run.first(size)))
                 return false;
@@ -35,7 +35,7 @@ struct Offer {
     qsizetype limit;
     qint64 logOffset = log.sentOffset();
     qsizetype bytes = 0;
-    QVarLengthArray<QByteArrayView, 8> pieces{};
+    QVarLengthArray<ByteView, 8> pieces{};
 };
 
 } // namespace
@@ -47,7 +47,7 @@ qsizetype WriteBuffer::Chunk::ownBytes() const
     return (isShared ? 0 : bytes.size()) + (after > 0 ? Overhead : 0);
 }
 
-void WriteBuffer::append(QByteArrayView packet, qint64 after)
+void WriteBuffer::append(ByteView packet, qint64 after)
 {
     const Chunk *last = isEmpty() ? nullptr : &m_chunks.constLast();
     if (!last || last->after < after || last->isShared || last->bytes.size() >= ChunkSize)
@@ -79,7 +79,7 @@ WriteBuffer::Written WriteBuffer::writeTo(Link &link, wire::ReplayLog &log, qsiz
     qsizetype skip = m_written;
     const auto add = [&](const Chunk &chunk) {
         return offer.addLogUpTo(chunk.after)
-               && offer.add(QByteArrayView(chunk.bytes).sliced(std::exchange(skip, 0)));
+               && offer.add(ByteView(chunk.bytes).sliced(std::exchange(skip, 0)));
     };
     if (std::all_of(m_chunks.cbegin(), m_chunks.cend(), add))
         offer.addLogUpTo(log.endOffset());
@@ -100,8 +100,8 @@ void WriteBuffer::consume(wire::ReplayLog &log, qsizetype bytes)
         bytes -= size;
         if (fromLog > 0) {
             // An Ack can drop a packet that has begun to leave, so its end waits here.
-            if (const QByteArrayView rest = log.markSent(size); !rest.isEmpty())
-                m_ownBytes += m_chunks.emplaceFront(Chunk{rest.toByteArray()}).ownBytes();
+            if (const ByteView rest = log.markSent(size); !rest.empty())
+                m_ownBytes += m_chunks.emplaceFront(Chunk{QByteArray(rest.data(), rest.size())}).ownBytes();
         } else if ((m_written += size) == m_chunks.constFirst().bytes.size()) {
             m_ownBytes -= m_chunks.takeFirst().ownBytes();
             m_written = 0;

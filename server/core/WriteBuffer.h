@@ -15,7 +15,7 @@ class WriteBuffer
 {
 public:
     /// The packet follows the log's bytes up to the offset `after`.
-    void append(QByteArrayView packet, qint64 after);
+    void append(ByteView packet, qint64 after);
 
     /// Like append(), without a copy: one encoded list serves all its watchers.
     void share(const QByteArray &packets, qint64 after);

@@ -1,7 +1,14 @@
 muster_library(muster_net
     SOURCES CoreDriver.cpp IoPath.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
         handshake/Handshake.cpp handshake/HandshakePool.cpp handshake/HandshakeThread.cpp handshake/UpgradeRequest.cpp
-    PUBLIC muster_core muster_tls)
+        nats/ClusterDriver.cpp nats/NatsBus.cpp
+    PUBLIC muster_cluster muster_tls
+    PRIVATE muster_platform)
+
+muster_optional(muster_net NATS FEATURE "clustering" PACKAGE libnats-dev PKG_CONFIG libnats)
+if(MUSTER_HAS_NATS)
+    target_sources(muster_net PRIVATE nats/NatsConnection.cpp)
+endif()
 
 muster_use_websockets(muster_net websocket/Framing.cpp websocket/WebSocketLink.cpp)
 

@@ -6,9 +6,8 @@
 namespace muster {
 
 CoreDriver::CoreDriver(const Limits &limits, EventSink report, TicketCheck checkTicket)
-    : m_core(
-        limits, [] { return QRandomGenerator::system()->generate64(); }, std::move(report),
-        std::move(checkTicket))
+    : m_core(limits, {[] { return QRandomGenerator::system()->generate64(); }, std::move(report),
+                      std::move(checkTicket)})
 {
 }
 
@@ -44,7 +43,7 @@ void CoreDriver::endTurn()
 {
     const Instant now = Clock::now();
     m_core.endTurn(now);
-    m_bytesInBeforeTurn = state().totals.bytesIn;
+    m_bytesInBeforeTurn = parts().state.totals.bytesIn;
     m_loopTimer.add(m_turnStartedAt, Clock::now());
 
     // A timer that fires too early only costs an empty turn, so it is never put off.
@@ -54,7 +53,7 @@ void CoreDriver::endTurn()
             std::chrono::ceil<std::chrono::milliseconds>(std::clamp<Duration>(next - now, 0s, 1h));
         m_timer.start(int(wait.count()), Qt::PreciseTimer, this);
     }
-    if (state().connections.count() == 0)
+    if (parts().connections.count() == 0)
         emit emptied();
 }
 

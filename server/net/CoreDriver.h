@@ -28,7 +28,7 @@ public:
         return m_core;
     }
     Operator operate() { return change().operate(Clock::now()); }
-    const CoreState &state() const { return m_core.state(); }
+    const CoreParts &parts() const { return m_core.parts(); }
     admin::LoopTime loopTime() const { return m_loopTimer.summary(Clock::now()); }
 
     /// One buffer serves every link, because the core keeps only what it could not use yet. It is
@@ -36,7 +36,8 @@ public:
     std::span<char> readBuffer()
     {
         return std::span(m_readBuffer)
-            .first(state().totals.bytesIn - m_bytesInBeforeTurn < 1 << 20 ? m_readBuffer.size() : 8 << 10);
+            .first(parts().state.totals.bytesIn - m_bytesInBeforeTurn < 1 << 20 ? m_readBuffer.size()
+                                                                                : 8 << 10);
     }
 
 signals:
@@ -66,7 +67,7 @@ class DrivenLink : public Link
 {
 protected:
     std::span<char> readBuffer() { return m_driver->readBuffer(); }
-    void received(QByteArrayView bytes) { m_driver->change().receive(*m_connection, bytes, Clock::now()); }
+    void received(ByteView bytes) { m_driver->change().receive(*m_connection, bytes, Clock::now()); }
     void drained() { m_driver->change().drained(*m_connection); }
     void lost() { m_driver->change().lost(*m_connection, Clock::now()); }
 

@@ -1,6 +1,6 @@
 #include "Listener.h"
 
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <QHostInfo>
 #include <QNetworkProxy>

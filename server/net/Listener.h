@@ -1,7 +1,7 @@
 #pragma once
 
-#include "util/Endpoint.h"
-#include "util/Time.h"
+#include "text/Endpoint.h"
+#include "wire/Time.h"
 
 #include <QTcpServer>
 #include <QTimer>

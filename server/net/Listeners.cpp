@@ -2,7 +2,7 @@
 
 #include "SocketLink.h"
 #include "handshake/HandshakeThread.h"
-#include "net/Tls.h"
+#include "platform/Tls.h"
 
 #ifdef MUSTER_HAS_WEBSOCKETS
 #include "websocket/WebSocketLink.h"
@@ -54,7 +54,7 @@ Result<Endpoint> Listeners::openPlain(const Endpoint &endpoint)
 {
     m_plain.push_back(std::make_unique<Listener>([this](qintptr descriptor) { adopt(descriptor); }));
     m_plain.back()->allowLargeBatchesWhile(
-        [&state = m_driver.state()] { return state.connections.count() < state.limits.maxConnections(); });
+        [&parts = m_driver.parts()] { return parts.connections.count() < parts.limits.maxConnections(); });
     return m_plain.back()->open(endpoint);
 }
 
@@ -107,7 +107,7 @@ void Listeners::admit(Arrival arrival)
 {
 #ifdef MUSTER_HAS_WEBSOCKETS
     if (arrival.framing) {
-        const qint64 maxRate = m_driver.state().limits.maxRate;
+        const qint64 maxRate = m_driver.parts().limits.maxRate;
         return m_driver.open(
             std::make_unique<WebSocketLink>(std::move(arrival.socket), *arrival.framing, maxRate),
             arrival.remote);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "admin/Status.h"
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "SocketLink.h"
 
-#include "net/Tls.h"
+#include "platform/Tls.h"
 
 #include <QSslSocket>
 
@@ -41,7 +41,7 @@ SocketLink::~SocketLink()
     m_socket->abort();
 }
 
-qsizetype SocketLink::write(std::span<const QByteArrayView> pieces)
+qsizetype SocketLink::write(std::span<const ByteView> pieces)
 {
     const qint64 room = m_broken ? 0 : std::max<qint64>(WriteBufferSize - tls::unsentBytes(*m_socket), 0);
     QByteArray taken;

@@ -14,7 +14,7 @@ public:
     explicit SocketLink(std::unique_ptr<QTcpSocket> socket);
     ~SocketLink() override;
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override;
+    qsizetype write(std::span<const ByteView> pieces) override;
     void finish() override;
     void setReading(bool on) override;
 

@@ -1,6 +1,6 @@
 #include "TransportSettings.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <QUrl>
 

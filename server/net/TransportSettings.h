@@ -1,7 +1,7 @@
 #pragma once
 
 #include "AddressRange.h"
-#include "util/Time.h"
+#include "wire/Time.h"
 
 #include <QStringList>
 

@@ -4,7 +4,7 @@ muster_library(muster_rooms
         GuessLimiter.cpp
         Infos.cpp
         Properties.cpp
-        Referee.cpp
+        LogicRunner.cpp
         Room.cpp
         RoomCode.cpp
         RoomLogic.cpp

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "Guest.h"
-#include "util/Deadlines.h"
-#include "util/TokenBucket.h"
+#include "SessionInfo.h"
+#include "wire/Deadlines.h"
+#include "wire/TokenBucket.h"
 
 #include <map>
 

@@ -1,18 +1,13 @@
 #include "Infos.h"
 
 #include "Room.h"
-#include "wire/RoomValues.h"
+#include "api/RoomValues.h"
 
 namespace muster {
 
 RoomInfo infoOf(const Room &room)
 {
-    RoomInfo info = wire::infoOf(room.entry());
-    info.code = room.code();
-    info.revision = room.revision();
-    info.match = room.match();
-    info.seed = room.seed();
-    return info;
+    return wire::infoOf(room.entry(), room.code(), room.describeMatch());
 }
 
 MemberInfo infoOf(const Room &room, const Member &member)

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "Guest.h"
 #include "Properties.h"
+#include "SessionInfo.h"
 #include "wire/RoomRequests.h"
 
 namespace muster {
 
-struct Member : Guest {
-    Member(const Guest &guest, quint16 seat) : Guest(guest), seat(seat) {}
+struct Member : SessionInfo {
+    Member(const SessionInfo &session, quint16 seat) : SessionInfo(session), seat(seat) {}
 
     bool isPlayer() const { return seat != SpectatorSeat; }
 

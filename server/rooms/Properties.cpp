@@ -4,25 +4,28 @@
 
 namespace muster {
 
-Properties::Outcome Properties::set(const QString &key, const QByteArray &value)
+Properties::Outcome Properties::set(const std::string &key, const Bytes &value)
 {
-    const qsizetype keyBytes = key.toUtf8().size();
-    const auto cost = [keyBytes](const QByteArray &bytes) {
-        return bytes.isEmpty() ? 0 : keyBytes + bytes.size();
-    };
-    const QByteArray old = m_values.value(key);
-    const qsizetype growth = cost(value) - cost(old);
-    if (keyBytes > wire::MaxLabelBytes || growth > m_bytesLeft)
+    const auto cost = [&key](ByteView bytes) { return bytes.empty() ? 0 : std::ssize(key) + bytes.size(); };
+    const ByteView old = this->value(key);
+    const Size growth = cost(value) - cost(old);
+    if (std::ssize(key) > wire::MaxLabelBytes || growth > m_bytesLeft)
         return Outcome::TooLarge;
-    if (value == old)
+    if (value == std::string_view(old))
         return Outcome::Unchanged;
 
     m_bytesLeft -= growth;
-    if (value.isEmpty())
-        m_values.remove(key);
+    if (value.empty())
+        m_values.erase(key);
     else
-        m_values.insert(key, value);
+        m_values[key] = value;
     return Outcome::Changed;
+}
+
+ByteView Properties::value(const std::string &key) const
+{
+    const auto found = m_values.find(key);
+    return found == m_values.end() ? ByteView() : ByteView(found->second);
 }
 
 } // namespace muster

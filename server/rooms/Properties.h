@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QByteArray>
-#include <QMap>
-#include <QString>
+#include "wire/Bytes.h"
+
+#include <map>
 
 namespace muster {
 
@@ -12,16 +12,17 @@ class Properties
 public:
     enum class Outcome { Changed, Unchanged, TooLarge };
 
-    explicit Properties(qsizetype budget) : m_bytesLeft(budget) {}
+    explicit Properties(Size budget) : m_bytesLeft(budget) {}
 
     /// An empty value erases.
-    Outcome set(const QString &key, const QByteArray &value);
+    Outcome set(const std::string &key, const Bytes &value);
 
-    const QMap<QString, QByteArray> &values() const { return m_values; }
+    ByteView value(const std::string &key) const;
+    const std::map<std::string, Bytes> &values() const { return m_values; }
 
 private:
-    QMap<QString, QByteArray> m_values;
-    qsizetype m_bytesLeft;
+    std::map<std::string, Bytes> m_values;
+    Size m_bytesLeft;
 };
 
 } // namespace muster

@@ -1,9 +1,8 @@
 #include "Room.h"
 
 #include "Infos.h"
-#include "util/Text.h"
+#include "api/RoomValues.h"
 #include "wire/Codec.h"
-#include "wire/RoomValues.h"
 
 #include <algorithm>
 #include <bit>
@@ -16,74 +15,74 @@ constexpr std::size_t MaxKickedSessions = 4096;
 
 } // namespace
 
-Room::Room(RoomContext &context, RoomId id, QString code, wire::CreateRoom setup)
-    : m_context(context), m_id(id), m_code(std::move(code)), m_setup(std::move(setup))
+Room::Room(RoomContext &context, RoomId id, std::string code, wire::CreateRoom setup)
+    : m_context(context), m_data{id, std::move(code), std::move(setup)}
 {
-    m_setup.flags &= RoomFlag::Private | RoomFlag::LateJoin;
-    if (const auto mode = context.modes.find(m_setup.mode); mode != context.modes.end()) {
-        m_referee = std::make_unique<Referee>(context, *this);
-        m_referee->open(mode->second);
+    m_data.setup.flags = m_data.setup.flags & RoomFlags{RoomFlag::Private, RoomFlag::LateJoin};
+    if (const auto mode = context.modes.find(toQString(m_data.setup.mode)); mode != context.modes.end()) {
+        m_runner = std::make_unique<LogicRunner>(context, *this);
+        m_runner->open(mode->second);
     }
 }
 
 // Coming and going
 
-Refusal Room::refusalFor(const Guest &guest, const QString &password, bool spectate) const
+Refusal Room::refusalFor(const SessionInfo &session, const std::string &password, bool spectate) const
 {
-    if (hasKicked(guest))
+    if (hasKicked(session))
         return ErrorCode::NotAllowed;
-    if (!m_setup.password.isEmpty() && password != m_setup.password)
+    if (!m_data.setup.password.empty() && password != m_data.setup.password)
         return ErrorCode::WrongPassword;
-    if (spectate && std::ssize(m_members) - m_players >= wire::MaxSpectators)
+    if (spectate && std::ssize(m_data.members) - m_players >= wire::MaxSpectators)
         return ErrorCode::Full;
     return spectate ? Accepted : refusalOfSeat();
 }
 
 Refusal Room::refusalOfSeat() const
 {
-    if (m_players >= m_setup.seats)
+    if (m_players >= m_data.setup.seats)
         return ErrorCode::Full;
     if (!takesPlayersNow())
         return ErrorCode::WrongPhase;
-    if (m_context.draining && !m_playing)
+    if (m_context.draining && !m_data.playing)
         return ErrorCode::Unavailable;
     return {};
 }
 
-void Room::enter(const Guest &guest, bool spectate, bool creates)
+void Room::enter(const SessionInfo &session, bool spectate, bool creates)
 {
-    const Member &newcomer = m_members.emplace_back(guest, seatFor(spectate));
-    m_audience.push_back(guest.id);
+    const Member &newcomer = m_data.members.emplace_back(session, seatFor(spectate));
+    m_audience.push_back(session.id);
     m_players += newcomer.isPlayer();
     fillVacantHostRole();
-    if (!guest.plain)
-        showRoomTo(guest.id);
-    tellAll(describe(newcomer), guest.id);
-    chargeFor(guest.id);
+    if (!session.plain)
+        showRoomTo(session.id);
+    tellAll(describe(newcomer), session.id);
+    chargeFor(session.id);
     if (creates)
-        tell(guest.id, wire::RoomCreated{m_id, m_players});
+        tell(session.id, wire::RoomCreated{m_data.id, m_players});
     else
-        tell(guest.id, wire::RoomJoined{m_id, m_players});
-    if (m_referee)
-        m_referee->memberJoined(infoOf(*this, newcomer));
+        tell(session.id, wire::RoomJoined{m_data.id, m_players});
+    if (m_runner)
+        m_runner->memberJoined(infoOf(*this, newcomer));
 }
 
 void Room::depart(SessionId id, CloseReason reason)
 {
-    const auto place = m_members.begin() + (find(id) - m_members.data());
+    const auto place = m_data.members.begin() + (find(id) - m_data.members.data());
     const wire::MemberChanged asItWas = describe(*place);
     const Member leaver = std::move(*place);
-    m_members.erase(place);
+    m_data.members.erase(place);
     std::erase(m_audience, id);
     m_players -= leaver.isPlayer();
     tellAll(wire::MemberLeft{id, reason});
 
-    if (m_host == id)
-        m_host = {};
+    if (m_data.host == id)
+        m_data.host = {};
     if (const Member *host = fillVacantHostRole())
         tellAll(describe(*host));
-    if (m_referee)
-        m_referee->memberLeft(leaver, wire::infoOf(asItWas), reason);
+    if (m_runner)
+        m_runner->memberLeft(leaver, wire::infoOf(asItWas), reason);
     if (leaver.isPlayer() && m_players == 1 && !takesPlayersNow())
         endMatch();
     m_budget.charge(leaver.seat);
@@ -93,7 +92,7 @@ void Room::remove(SessionId id, CloseReason reason)
 {
     depart(id, reason);
     tell(id, wire::MemberLeft{id, reason});
-    tell(id, wire::RoomLeft{m_id});
+    tell(id, wire::RoomLeft{m_data.id});
 }
 
 void Room::setAway(SessionId id, bool away)
@@ -101,28 +100,28 @@ void Room::setAway(SessionId id, bool away)
     Member &changed = member(id);
     changed.away = away;
     changed.ready = false;
-    if (away && m_host == id)
-        m_host = {};
+    if (away && m_data.host == id)
+        m_data.host = {};
     const Member *host = fillVacantHostRole();
     tellAll(describe(changed));
     if (host && host != &changed)
         tellAll(describe(*host));
     chargeFor(id);
-    if (m_referee)
-        m_referee->awayChanged(infoOf(*this, changed));
+    if (m_runner)
+        m_runner->awayChanged(infoOf(*this, changed));
 }
 
 /// Returns the new host, if the role was vacant and a player could take it.
 Member *Room::fillVacantHostRole()
 {
-    if (m_host != SessionId{})
+    if (m_data.host != SessionId{})
         return nullptr;
     Member *heir = nullptr;
-    for (Member &each : m_members) {
+    for (Member &each : m_data.members) {
         if (each.isPlayer() && !each.away && (!heir || (heir->plain && !each.plain)))
             heir = &each;
     }
-    m_host = heir ? heir->id : SessionId{};
+    m_data.host = heir ? heir->id : SessionId{};
     return heir;
 }
 
@@ -135,8 +134,8 @@ Refusal Room::handle(SessionId from, const wire::Send &request)
     if (!member(from).isPlayer())
         return ErrorCode::NotAllowed;
     m_budget.count(wire::encodedSize(request));
-    if (m_referee)
-        return m_referee->messageReceived(from, request);
+    if (m_runner)
+        return m_runner->messageReceived(from, request);
     relay({from, request.channel, request.payload}, request.to);
     return {};
 }
@@ -154,25 +153,25 @@ Refusal Room::handle(SessionId from, const wire::Ready &request)
     Member &asker = member(from);
     if (!asker.isPlayer())
         return ErrorCode::NotAllowed;
-    if (m_playing)
+    if (m_data.playing)
         return ErrorCode::WrongPhase;
-    if (request.revision != 0 && request.revision != m_revision)
+    if (request.revision != 0 && request.revision != m_data.revision)
         return ErrorCode::Stale;
-    if (m_context.draining && request.ready && readyPlayers() + !asker.ready == m_setup.seats)
+    if (m_context.draining && request.ready && readyPlayers() + !asker.ready == m_data.setup.seats)
         return ErrorCode::Unavailable;
 
     if (std::exchange(asker.ready, request.ready) != request.ready)
         tellAll(describe(asker));
-    tell(from, wire::ReadyCount{m_id, readyPlayers(), m_players});
-    if (readyPlayers() == m_setup.seats && canStartMatch() && logicAllowsStart())
+    tell(from, wire::ReadyCount{m_data.id, readyPlayers(), m_players});
+    if (readyPlayers() == m_data.setup.seats && canStartMatch() && logicAllowsStart())
         startMatch();
     return {};
 }
 
 Refusal Room::handle(SessionId from, const wire::SetProperty &request)
 {
-    const SessionId entitled = request.owner == SessionId{} ? m_host : request.owner;
-    if (!member(from).isPlayer() || from != entitled || (m_referee && !m_referee->allows(request)))
+    const SessionId entitled = request.owner == SessionId{} ? m_data.host : request.owner;
+    if (!member(from).isPlayer() || from != entitled || (m_runner && !m_runner->allows(request)))
         return ErrorCode::NotAllowed;
     return setProperty(request) ? Accepted : ErrorCode::Invalid;
 }
@@ -182,23 +181,23 @@ Refusal Room::handle(SessionId from, const wire::KickMember &request)
     const Member *target = find(request.member);
     if (!target)
         return ErrorCode::NotFound;
-    if (from != m_host || from == target->id
-        || (m_playing && target->isPlayer() && !logicAllowsInterruption()))
+    if (from != m_data.host || from == target->id
+        || (m_data.playing && target->isPlayer() && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
-    if (m_kickedSessions.size() == MaxKickedSessions)
-        m_kickedSessions.erase(m_kickedSessions.begin());
-    m_kickedSessions.insert(target->id);
-    if (!target->subject.isEmpty())
-        m_kickedSubjects.insert(target->subject);
+    if (m_data.kickedSessions.size() == MaxKickedSessions)
+        m_data.kickedSessions.erase(m_data.kickedSessions.begin());
+    m_data.kickedSessions.insert(target->id);
+    if (!target->subject.empty())
+        m_data.kickedSubjects.insert(target->subject);
     remove(request.member, CloseReason::Kicked);
     return {};
 }
 
 Refusal Room::handle(SessionId from, const wire::StartMatch & /*request*/)
 {
-    if (from != m_host)
+    if (from != m_data.host)
         return ErrorCode::NotAllowed;
-    if (m_playing)
+    if (m_data.playing)
         return ErrorCode::WrongPhase;
     if (m_context.draining)
         return ErrorCode::Unavailable;
@@ -210,11 +209,11 @@ Refusal Room::handle(SessionId from, const wire::StartMatch & /*request*/)
 
 Refusal Room::handle(SessionId from, const wire::EndMatch &request)
 {
-    if (from != m_host || (m_playing && !logicAllowsInterruption()))
+    if (from != m_data.host || (m_data.playing && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
-    if (!m_playing)
+    if (!m_data.playing)
         return ErrorCode::WrongPhase;
-    if (request.match != 0 && request.match != m_match)
+    if (request.match != 0 && request.match != m_data.match)
         return ErrorCode::Stale;
     endMatch();
     return {};
@@ -225,7 +224,7 @@ Refusal Room::handle(SessionId from, const wire::EndMatch &request)
 void Room::relay(const wire::Message &message, SessionId to)
 {
     if (to == SessionId{})
-        post(message, m_audience, message.from);
+        output(message, m_audience, message.from);
     else
         tell(to, message);
 }
@@ -234,11 +233,11 @@ bool Room::setProperty(const wire::SetProperty &change)
 {
     const bool ofRoom = change.owner == SessionId{};
     const Properties::Outcome outcome =
-        (ofRoom ? m_properties : member(change.owner).properties).set(change.key, change.value);
+        (ofRoom ? m_data.properties : member(change.owner).properties).set(change.key, change.value);
     if (outcome != Properties::Outcome::Changed)
         return outcome == Properties::Outcome::Unchanged;
-    m_revision += ofRoom;
-    tellAll(wire::PropertyChanged{change.owner, m_revision, change.key, change.value});
+    m_data.revision += ofRoom;
+    tellAll(wire::PropertyChanged{change.owner, m_data.revision, change.key, change.value});
     if (ofRoom)
         clearReadyFlags();
     return true;
@@ -246,36 +245,36 @@ bool Room::setProperty(const wire::SetProperty &change)
 
 void Room::startMatch()
 {
-    m_playing = true;
-    m_seed = m_context.random();
-    ++m_match;
-    ++m_revision;
+    m_data.playing = true;
+    m_data.seed = m_context.random();
+    ++m_data.match;
+    ++m_data.revision;
     tellAll(describeMatch());
 
-    QList<SessionId> seats(m_setup.seats);
-    for (const Member &each : m_members) {
+    std::vector<SessionId> seats(m_data.setup.seats);
+    for (const Member &each : m_data.members) {
         if (each.isPlayer())
             seats[each.seat] = each.id;
     }
-    seats.removeAll(SessionId{});
-    tellAll(wire::MatchStart{m_id, {seats}});
+    std::erase(seats, SessionId{});
+    tellAll(wire::MatchStart{m_data.id, {seats}});
     clearReadyFlags();
-    if (m_referee)
-        m_referee->phaseChanged();
+    if (m_runner)
+        m_runner->phaseChanged();
 }
 
 void Room::endMatch()
 {
-    m_playing = false;
-    ++m_revision;
+    m_data.playing = false;
+    ++m_data.revision;
     tellAll(describeMatch());
-    if (m_referee)
-        m_referee->phaseChanged();
+    if (m_runner)
+        m_runner->phaseChanged();
 }
 
 void Room::clearReadyFlags()
 {
-    for (Member &each : m_members) {
+    for (Member &each : m_data.members) {
         if (std::exchange(each.ready, false))
             tellAll(describe(each));
     }
@@ -283,34 +282,35 @@ void Room::clearReadyFlags()
 
 // Telling members
 
-qsizetype Room::post(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except)
+qsizetype Room::output(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except)
 {
-    const qsizetype size = m_context.post.deliver(event, to, except);
+    const qsizetype size = m_context.output.deliver(event, to, except);
     m_budget.spend(cost::ofPacket(size, std::ssize(to)));
     return size;
 }
 
 void Room::tellAll(const wire::RoomEvent &event, SessionId except)
 {
-    const qsizetype size = post(event, m_audience, except);
+    const qsizetype size = output(event, m_audience, except);
     // What the game's own logic does is no member's doing.
-    if (!m_referee || !m_referee->isInHook())
+    if (!m_runner || !m_runner->isInHook())
         m_budget.count(size);
 }
 
 void Room::showRoomTo(SessionId id)
 {
     const auto showProperties = [&](SessionId owner, const Properties &properties) {
-        for (const auto &[key, value] : properties.values().asKeyValueRange())
-            tell(id, wire::PropertyChanged{owner, m_revision, key, value});
+        for (const auto &[key, value] : properties.values())
+            tell(id, wire::PropertyChanged{owner, m_data.revision, key, value});
     };
-    tell(id, wire::RoomState{m_id, m_revision, m_setup.seats, flags(), m_setup.name, m_setup.mode, m_code});
-    for (const Member &each : m_members)
+    tell(id, wire::RoomState{m_data.id, m_data.revision, m_data.setup.seats, flags(), m_data.setup.name,
+                             m_data.setup.mode, m_data.code});
+    for (const Member &each : m_data.members)
         tell(id, describe(each));
-    showProperties({}, m_properties);
-    for (const Member &each : m_members)
+    showProperties({}, m_data.properties);
+    for (const Member &each : m_data.members)
         showProperties(each.id, each.properties);
-    if (m_match > 0)
+    if (m_data.match > 0)
         tell(id, describeMatch());
 }
 
@@ -323,9 +323,9 @@ wire::MemberChanged Room::describe(const Member &member) const
 
 RoomFlags Room::flags() const
 {
-    return RoomFlags(m_setup.flags)
-        .setFlag(RoomFlag::HasPassword, !m_setup.password.isEmpty())
-        .setFlag(RoomFlag::Playing, m_playing);
+    return RoomFlags(m_data.setup.flags)
+        .setFlag(RoomFlag::HasPassword, !m_data.setup.password.empty())
+        .setFlag(RoomFlag::Playing, m_data.playing);
 }
 
 MemberFlags Room::flagsOf(const Member &member) const
@@ -333,28 +333,28 @@ MemberFlags Room::flagsOf(const Member &member) const
     return MemberFlags()
         .setFlag(MemberFlag::Ready, member.ready)
         .setFlag(MemberFlag::Away, member.away)
-        .setFlag(MemberFlag::Host, member.id == m_host);
+        .setFlag(MemberFlag::Host, member.id == m_data.host);
 }
 
 wire::RoomEntry Room::entry() const
 {
-    return {m_id, m_players, m_setup.seats, flags(), m_setup.name, m_setup.mode};
+    return {m_data.id, m_players, m_data.setup.seats, flags(), m_data.setup.name, m_data.setup.mode};
 }
 
 Member &Room::member(SessionId id)
 {
-    return m_members[find(id) - m_members.data()];
+    return m_data.members[find(id) - m_data.members.data()];
 }
 
 const Member *Room::find(SessionId id) const
 {
     const auto found = std::ranges::find(m_audience, id);
-    return found == m_audience.end() ? nullptr : &m_members[found - m_audience.begin()];
+    return found == m_audience.end() ? nullptr : &m_data.members[found - m_audience.begin()];
 }
 
-bool Room::hasKicked(const Guest &guest) const
+bool Room::hasKicked(const SessionInfo &session) const
 {
-    return m_kickedSessions.contains(guest.id) || m_kickedSubjects.contains(guest.subject);
+    return m_data.kickedSessions.contains(session.id) || m_data.kickedSubjects.contains(session.subject);
 }
 
 /// For a player, the lowest that is free.
@@ -364,14 +364,14 @@ quint16 Room::seatFor(bool spectate) const
     if (spectate)
         return SpectatorSeat;
     quint64 taken = 0;
-    for (const Member &each : m_members)
+    for (const Member &each : m_data.members)
         taken |= each.isPlayer() ? quint64(1) << each.seat : 0;
     return quint16(std::countr_one(taken));
 }
 
 quint16 Room::readyPlayers() const
 {
-    return quint16(std::ranges::count(m_members, true, &Member::ready));
+    return quint16(std::ranges::count(m_data.members, true, &Member::ready));
 }
 
 } // namespace muster

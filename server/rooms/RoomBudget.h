@@ -1,7 +1,7 @@
 #pragma once
 
 #include "RoomContext.h"
-#include "util/TokenBucket.h"
+#include "wire/TokenBucket.h"
 
 #include <vector>
 

@@ -1,23 +1,26 @@
 #include "RoomCode.h"
 
+#include "text/Text.h"
+
 #include <QList>
 
 #include <algorithm>
 
 namespace muster {
 
-QString makeRoomCode(quint64 randomBits)
+std::string makeRoomCode(std::uint64_t randomBits)
 {
-    constexpr QStringView Alphabet = u"23456789ABCDEFGHJKMNPQRSTUVWXYZ"; // No 0, O, 1, I or L.
-    constexpr int Length = 6;
-    QString code;
+    constexpr std::string_view Alphabet = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"; // No 0, O, 1, I or L.
+    constexpr std::size_t Length = 6;
+    std::string code;
     for (; code.size() < Length; randomBits /= Alphabet.size())
-        code += Alphabet[qsizetype(randomBits % Alphabet.size())];
+        code += Alphabet[randomBits % Alphabet.size()];
     return code;
 }
 
-QString normalizedRoomCode(QString typed)
+std::string normalizedRoomCode(std::string_view utf8)
 {
+    QString typed = toQString(utf8);
     // Normalising takes long over a run of combining marks, and makes up to 18 characters of one.
     constexpr qsizetype MaxLength = 64;
     typed.removeIf([](QChar each) { return each.isSpace() || each.isPunct() || each.isMark(); });
@@ -37,7 +40,7 @@ QString normalizedRoomCode(QString typed)
         else if (each.isLetter() && each.category() != QChar::Letter_Modifier) // Such as the Japanese dash.
             code += each;
     }
-    return code;
+    return code.toStdString();
 }
 
 } // namespace muster

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "Random.h"
-#include "RoomPost.h"
+#include "RoomOutput.h"
 #include "Work.h"
-#include "util/Deadlines.h"
-#include "util/TokenBucket.h"
+#include "wire/Deadlines.h"
+#include "wire/TokenBucket.h"
 
 #include <muster/RoomLogic.h>
 
@@ -15,7 +15,7 @@ using FailureSink = std::function<void(const QString &)>;
 
 /// What all the rooms of a server share.
 struct RoomContext {
-    RoomPost &post;
+    RoomOutput &output;
     const Instant &now;
     Random random;
     FailureSink reportFailure;

@@ -1,14 +1,15 @@
 #include "Infos.h"
 #include "Room.h"
-#include "RoomLog.h"
+#include "text/LogCategories.h"
+#include "text/Text.h"
 
 namespace muster {
 
-Referee *RoomLogic::referee() const
+LogicRunner *RoomLogic::runner() const
 {
-    if (!m_referee)
+    if (!m_runner)
         qCWarning(lcRoom, "A RoomLogic can use its room only inside a hook, such as roomOpened() or tick()");
-    return m_referee;
+    return m_runner;
 }
 
 Refusal RoomLogic::messageReceived(RoomMessage message) // NOLINT(performance-unnecessary-value-param)
@@ -19,54 +20,54 @@ Refusal RoomLogic::messageReceived(RoomMessage message) // NOLINT(performance-un
 
 RoomInfo RoomLogic::room() const
 {
-    return referee() ? infoOf(m_referee->room()) : RoomInfo();
+    return runner() ? infoOf(m_runner->room()) : RoomInfo();
 }
 
 QList<MemberInfo> RoomLogic::members() const
 {
-    return referee() ? membersOf(m_referee->room()) : QList<MemberInfo>();
+    return runner() ? membersOf(m_runner->room()) : QList<MemberInfo>();
 }
 
 MemberInfo RoomLogic::member(quint64 id) const
 {
-    const Member *found = referee() ? m_referee->room().find(SessionId{id}) : nullptr;
-    return found ? infoOf(m_referee->room(), *found) : MemberInfo();
+    const Member *found = runner() ? m_runner->room().find(SessionId{id}) : nullptr;
+    return found ? infoOf(m_runner->room(), *found) : MemberInfo();
 }
 
 QString RoomLogic::subjectOf(quint64 member) const
 {
-    const Member *found = referee() ? m_referee->findPresentOrLeaving(SessionId{member}) : nullptr;
-    return found ? found->subject : QString();
+    const Member *found = runner() ? m_runner->findPresentOrLeaving(SessionId{member}) : nullptr;
+    return found ? toQString(found->subject) : QString();
 }
 
 QByteArray RoomLogic::roomProperty(const QString &key) const
 {
-    return referee() ? m_referee->room().properties().values().value(key) : QByteArray();
+    return runner() ? toQByteArray(m_runner->room().properties().value(key.toStdString())) : QByteArray();
 }
 
 QByteArray RoomLogic::memberProperty(quint64 member, const QString &key) const
 {
-    const Member *found = referee() ? m_referee->findPresentOrLeaving(SessionId{member}) : nullptr;
-    return found ? found->properties.values().value(key) : QByteArray();
+    const Member *found = runner() ? m_runner->findPresentOrLeaving(SessionId{member}) : nullptr;
+    return found ? toQByteArray(found->properties.value(key.toStdString())) : QByteArray();
 }
 
 std::chrono::nanoseconds RoomLogic::elapsed() const
 {
-    return referee() ? m_referee->elapsed() : Duration();
+    return runner() ? m_runner->elapsed() : Duration();
 }
 
 quint64 RoomLogic::random()
 {
-    return referee() ? m_referee->random() : 0;
+    return runner() ? m_runner->random() : 0;
 }
 
 bool RoomLogic::relay(const RoomMessage &message)
 {
     const SessionId to{message.to};
-    if (!referee() || message.payload.size() > wire::MaxPayloadBytes
-        || (to != SessionId{} && !m_referee->room().find(to)))
+    if (!runner() || message.payload.size() > wire::MaxPayloadBytes
+        || (to != SessionId{} && !m_runner->room().find(to)))
         return false;
-    m_referee->room().relay({SessionId{message.from}, message.channel, {message.payload}}, to);
+    m_runner->room().relay({SessionId{message.from}, message.channel, {message.payload}}, to);
     return true;
 }
 
@@ -83,45 +84,45 @@ bool RoomLogic::sendTo(quint64 member, const QByteArray &payload, quint16 channe
 
 bool RoomLogic::setRoomProperty(const QString &key, const QByteArray &value)
 {
-    return referee() && m_referee->room().setProperty({{}, key, value});
+    return runner() && m_runner->room().setProperty({{}, key.toStdString(), value});
 }
 
 bool RoomLogic::setMemberProperty(quint64 member, const QString &key, const QByteArray &value)
 {
-    return referee() && m_referee->room().find(SessionId{member})
-           && m_referee->room().setProperty({SessionId{member}, key, value});
+    return runner() && m_runner->room().find(SessionId{member})
+           && m_runner->room().setProperty({SessionId{member}, key.toStdString(), value});
 }
 
 bool RoomLogic::startMatch()
 {
-    if (!referee() || !m_referee->room().canStartMatch())
+    if (!runner() || !m_runner->room().canStartMatch())
         return false;
-    m_referee->room().startMatch();
+    m_runner->room().startMatch();
     return true;
 }
 
 void RoomLogic::endMatch()
 {
-    if (referee() && m_referee->room().isPlaying())
-        m_referee->room().endMatch();
+    if (runner() && m_runner->room().isPlaying())
+        m_runner->room().endMatch();
 }
 
 void RoomLogic::closeRoom()
 {
-    if (referee())
-        m_referee->close();
+    if (runner())
+        m_runner->close();
 }
 
 void RoomLogic::startTicks(std::chrono::nanoseconds interval)
 {
-    if (referee())
-        m_referee->startTicks(interval);
+    if (runner())
+        m_runner->startTicks(interval);
 }
 
 void RoomLogic::stopTicks()
 {
-    if (referee())
-        m_referee->stopTicks();
+    if (runner())
+        m_runner->stopTicks();
 }
 
 } // namespace muster

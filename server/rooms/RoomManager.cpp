@@ -1,7 +1,6 @@
 #include "RoomManager.h"
 
 #include "RoomCode.h"
-#include "util/Text.h"
 #include "wire/Codec.h"
 
 namespace muster {
@@ -31,26 +30,26 @@ void RoomManager::change(Room &room, const auto &how)
         settle(room);
 }
 
-Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request)
+Refusal RoomManager::handle(const SessionInfo &session, const wire::RoomRequest &request)
 {
-    const auto found = m_roomOfSession.find(guest.id);
+    const auto found = m_roomOfSession.find(session.id);
     Room *room = found == m_roomOfSession.end() ? nullptr : found->second;
 
     const auto route = [&]<typename Request>(const Request &typed) -> Refusal {
         using namespace wire;
         if constexpr (isOneOf<Request, CreateRoom, JoinRoom, QuickMatch>) {
-            return room ? ErrorCode::AlreadyInRoom : enter(guest, typed);
+            return room ? ErrorCode::AlreadyInRoom : enter(session, typed);
         } else if (!room) {
             return ErrorCode::NotInRoom;
         } else if constexpr (isOneOf<Request, LeaveRoom>) {
-            room->tell(guest.id, RoomLeft{room->id()});
-            depart(guest.id, *room, CloseReason::Leaving);
+            room->tell(session.id, RoomLeft{room->id()});
+            depart(session.id, *room, CloseReason::Leaving);
             return {};
         } else {
             Refusal refusal;
             this->change(*room, [&] {
-                refusal = room->handle(guest.id, typed);
-                room->chargeFor(guest.id);
+                refusal = room->handle(session.id, typed);
+                room->chargeFor(session.id);
                 if constexpr (isOneOf<Request, KickMember>) {
                     if (!refusal)
                         m_roomOfSession.erase(typed.member);
@@ -62,10 +61,10 @@ Refusal RoomManager::handle(const Guest &guest, const wire::RoomRequest &request
     return std::visit(route, request);
 }
 
-RoomLoad RoomManager::loadFor(const Guest &guest, const wire::Frame &request)
+RoomLoad RoomManager::loadFor(const SessionInfo &session, const wire::Frame &request)
 {
-    if (const auto found = m_roomOfSession.find(guest.id); found != m_roomOfSession.end())
-        return found->second->loadFor(guest.id);
+    if (const auto found = m_roomOfSession.find(session.id); found != m_roomOfSession.end())
+        return found->second->loadFor(session.id);
 
     const Room *room = nullptr;
     bool spectate = false;
@@ -74,7 +73,7 @@ RoomLoad RoomManager::loadFor(const Guest &guest, const wire::Frame &request)
         spectate = join.spectate;
     });
     wire::dispatch<std::variant<wire::QuickMatch>>(request, [&](const wire::QuickMatch &match) {
-        room = findOpen(guest, {match.mode, match.seats});
+        room = findOpen(session, {match.mode, match.seats});
     });
     return room ? room->loadForEntering(spectate) : RoomLoad();
 }
@@ -97,7 +96,7 @@ void RoomManager::tick()
 {
     while (const std::optional<RoomId> id = m_context.ticks.takeDue(m_context.now)) {
         Room &room = m_rooms.at(*id);
-        change(room, [&room] { room.referee()->tick(); });
+        change(room, [&room] { room.runner()->tick(); });
     }
 }
 
@@ -111,8 +110,8 @@ void RoomManager::drain()
 void RoomManager::closeThoseWithLogic(CloseReason reason)
 {
     for (auto next = m_rooms.begin(); next != m_rooms.end();) {
-        if (Room &room = (next++)->second; room.referee()) {
-            room.referee()->close();
+        if (Room &room = (next++)->second; room.runner()) {
+            room.runner()->close();
             reindex(room);
             dissolve(room, reason);
         }
@@ -125,10 +124,10 @@ void RoomManager::countOnFrom(RoomId last, quint32 mask)
     m_idMask = mask;
 }
 
-bool RoomManager::wouldCreateFor(const Guest &guest, const wire::RoomRequest &request)
+bool RoomManager::wouldCreateFor(const SessionInfo &session, const wire::RoomRequest &request)
 {
     const auto *quickMatch = std::get_if<wire::QuickMatch>(&request);
-    return quickMatch && !findOpen(guest, {quickMatch->mode, quickMatch->seats});
+    return quickMatch && !findOpen(session, {quickMatch->mode, quickMatch->seats});
 }
 
 RoomId RoomManager::roomOf(SessionId id) const
@@ -137,51 +136,50 @@ RoomId RoomManager::roomOf(SessionId id) const
     return found == m_roomOfSession.end() ? RoomId{} : found->second->id();
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::CreateRoom &request)
+Refusal RoomManager::enter(const SessionInfo &session, const wire::CreateRoom &request)
 {
     if (const Refusal refusal = refusalToCreate(request))
         return refusal;
-    seat(guest, create(request), false, true);
+    seat(session, create(request), false, true);
     return {};
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::JoinRoom &request)
+Refusal RoomManager::enter(const SessionInfo &session, const wire::JoinRoom &request)
 {
     Room *room = find(request);
     const bool byCode = request.room == RoomId{};
     const bool guessing = byCode || (room && room->flags().testFlag(RoomFlag::HasPassword));
     // Ahead of every other answer, each of which would tell whether the guess was right.
-    if (guessing && !m_guesses.allows(guest.address, m_context.now))
+    if (guessing && !m_guesses.allows(session.address, m_context.now))
         return ErrorCode::TooManyTries;
 
     const Refusal refusal =
-        room ? room->refusalFor(guest, request.password, request.spectate) : ErrorCode::NotFound;
+        room ? room->refusalFor(session, request.password, request.spectate) : ErrorCode::NotFound;
     if (refusal == ErrorCode::WrongPassword || (byCode && !room))
-        m_guesses.noteWrongTry(guest.address, m_context.now);
+        m_guesses.noteWrongTry(session.address, m_context.now);
     if (!refusal)
-        seat(guest, *room, request.spectate);
+        seat(session, *room, request.spectate);
     return refusal;
 }
 
-Refusal RoomManager::enter(const Guest &guest, const wire::QuickMatch &request)
+Refusal RoomManager::enter(const SessionInfo &session, const wire::QuickMatch &request)
 {
-    Room *room = findOpen(guest, {request.mode, request.seats});
+    Room *room = findOpen(session, {request.mode, request.seats});
     if (!room) {
         const wire::CreateRoom setup{.seats = request.seats, .mode = request.mode};
         if (const Refusal refusal = refusalToCreate(setup))
             return refusal;
         room = &create(setup);
     }
-    seat(guest, *room);
+    seat(session, *room);
     return {};
 }
 
 Refusal RoomManager::refusalToCreate(const wire::CreateRoom &setup) const
 {
-    const bool valid = setup.seats >= 1 && setup.seats <= wire::MaxSeats
-                       && isCleanText(setup.name, wire::MaxLabelBytes)
-                       && isCleanText(setup.mode, wire::MaxLabelBytes)
-                       && setup.password.toUtf8().size() <= wire::MaxLabelBytes;
+    const bool valid =
+        setup.seats >= 1 && setup.seats <= wire::MaxSeats && isCleanText(setup.name, wire::MaxLabelBytes)
+        && isCleanText(setup.mode, wire::MaxLabelBytes) && std::ssize(setup.password) <= wire::MaxLabelBytes;
     if (!valid)
         return ErrorCode::Invalid;
     return m_context.draining ? Refusal(ErrorCode::Unavailable) : Refusal();
@@ -192,42 +190,44 @@ Room &RoomManager::create(const wire::CreateRoom &setup)
     do
         m_lastId = (m_lastId & ~m_idMask) | ((m_lastId + 1) & m_idMask);
     while (m_lastId == 0 || m_rooms.contains(RoomId{m_lastId}));
-    QString code;
+    std::string code;
     do
         code = makeRoomCode(m_context.random());
-    while (m_roomOfCode.contains(code) || m_context.post.isCodeTaken(code));
+    while (m_roomOfCode.contains(code) || m_context.output.isCodeTaken(code));
 
     const RoomId id{m_lastId};
     Room &room = m_rooms.try_emplace(id, m_context, id, code, setup).first->second;
-    m_roomOfCode.insert(code, &room);
+    m_roomOfCode.emplace(code, &room);
     return room;
 }
 
 Room *RoomManager::find(const wire::JoinRoom &request)
 {
-    m_context.turn.spent += cost::Listing + request.code.size() * cost::Character;
-    if (request.room == RoomId{})
-        return m_roomOfCode.value(normalizedRoomCode(request.code));
+    m_context.turn.spent += cost::Listing + std::ssize(request.code) * cost::Character;
+    if (request.room == RoomId{}) {
+        const auto found = m_roomOfCode.find(normalizedRoomCode(request.code));
+        return found == m_roomOfCode.end() ? nullptr : found->second;
+    }
     const auto found = m_rooms.find(request.room);
     return found == m_rooms.end() || found->second.flags().testFlag(RoomFlag::Private) ? nullptr
                                                                                        : &found->second;
 }
 
-Room *RoomManager::findOpen(const Guest &guest, const Kind &kind)
+Room *RoomManager::findOpen(const SessionInfo &session, const Kind &kind)
 {
     auto open = m_openToQuickMatch.lower_bound({kind, RoomId{}});
     for (; open != m_openToQuickMatch.end() && open->first == kind; ++open) {
         m_context.turn.spent += cost::Packet;
-        if (Room &room = m_rooms.at(open->second); !room.refusalFor(guest, {}, false))
+        if (Room &room = m_rooms.at(open->second); !room.refusalFor(session, {}, false))
             return &room;
     }
     return nullptr;
 }
 
-void RoomManager::seat(const Guest &guest, Room &room, bool spectate, bool creates)
+void RoomManager::seat(const SessionInfo &session, Room &room, bool spectate, bool creates)
 {
-    m_roomOfSession.emplace(guest.id, &room);
-    room.enter(guest, spectate, creates);
+    m_roomOfSession.emplace(session.id, &room);
+    room.enter(session, spectate, creates);
     settle(room);
 }
 
@@ -251,26 +251,26 @@ void RoomManager::reindex(Room &room)
     room.budget().spend(cost::Listing);
     const wire::RoomEntry entry = room.entry();
     const bool lives = !room.isOver();
-    const bool anyoneMayJoin = !(entry.flags & (RoomFlag::Private | RoomFlag::HasPassword));
+    const bool anyoneMayJoin = !entry.flags.testAnyFlags({RoomFlag::Private, RoomFlag::HasPassword});
     setMembership(m_playing, entry.id, lives && entry.flags.testFlag(RoomFlag::Playing));
     const bool open = lives && anyoneMayJoin && room.isOpen();
     setMembership(m_openToQuickMatch, {{entry.mode, entry.seats}, entry.id}, open);
     if (lives)
-        m_context.post.list({entry, room.code(), open});
+        m_context.output.list({entry, room.code(), open});
     else
-        m_context.post.unlist(entry.id);
+        m_context.output.unlist(entry.id);
 }
 
 void RoomManager::dissolve(Room &room, CloseReason reason)
 {
-    if (room.referee() && room.isPlaying())
+    if (room.runner() && room.isPlaying())
         room.endMatch();
     while (!room.members().empty()) {
         const SessionId member = room.members().back().id;
         m_roomOfSession.erase(member);
         room.remove(member, reason);
     }
-    m_roomOfCode.remove(room.code());
+    m_roomOfCode.erase(room.code());
     m_rooms.erase(room.id());
 }
 

@@ -3,8 +3,6 @@
 #include "GuessLimiter.h"
 #include "Room.h"
 
-#include <QHash>
-
 #include <map>
 #include <unordered_map>
 
@@ -15,19 +13,19 @@ class RoomManager
 {
 public:
     /// `now` is the owner's clock, which it keeps current.
-    RoomManager(RoomPost &post, const Instant &now, Random random, FailureSink reportFailure,
+    RoomManager(RoomOutput &output, const Instant &now, Random random, FailureSink reportFailure,
                 Rate seatRate = {})
-        : m_context{post, now, std::move(random), std::move(reportFailure), seatRate}
+        : m_context{output, now, std::move(random), std::move(reportFailure), seatRate}
     {
     }
 
     /// For rooms created from now on.
     void setModes(RoomModes modes) { m_context.modes = std::move(modes); }
 
-    Refusal handle(const Guest &guest, const wire::RoomRequest &request);
+    Refusal handle(const SessionInfo &session, const wire::RoomRequest &request);
 
-    /// The load on the room that `guest` is in or, with this request, would enter.
-    RoomLoad loadFor(const Guest &guest, const wire::Frame &request = {});
+    /// The load on the room that `session` is in or, with this request, would enter.
+    RoomLoad loadFor(const SessionInfo &session, const wire::Frame &request = {});
     TurnWork &turn() { return m_context.turn; }
 
     /// Runs the ticks of room logic that are due, one for each room at most.
@@ -43,7 +41,7 @@ public:
     void closeThoseWithLogic(CloseReason reason);
 
     /// Whether `request` is a QuickMatch that would find no room.
-    bool wouldCreateFor(const Guest &guest, const wire::RoomRequest &request);
+    bool wouldCreateFor(const SessionInfo &session, const wire::RoomRequest &request);
 
     /// New ids follow `last`, and wrap within the bits of `mask`.
     void countOnFrom(RoomId last, quint32 mask);
@@ -57,17 +55,17 @@ public:
     qsizetype matches() const { return std::ssize(m_playing); }
 
 private:
-    using Kind = std::pair<QString, quint16>; ///< Mode and seats.
+    using Kind = std::pair<std::string, quint16>; ///< Mode and seats.
 
-    Refusal enter(const Guest &guest, const wire::CreateRoom &request);
-    Refusal enter(const Guest &guest, const wire::JoinRoom &request);
-    Refusal enter(const Guest &guest, const wire::QuickMatch &request);
+    Refusal enter(const SessionInfo &session, const wire::CreateRoom &request);
+    Refusal enter(const SessionInfo &session, const wire::JoinRoom &request);
+    Refusal enter(const SessionInfo &session, const wire::QuickMatch &request);
 
     Refusal refusalToCreate(const wire::CreateRoom &setup) const;
     Room &create(const wire::CreateRoom &setup);
     Room *find(const wire::JoinRoom &request);
-    Room *findOpen(const Guest &guest, const Kind &kind);
-    void seat(const Guest &guest, Room &room, bool spectate = false, bool creates = false);
+    Room *findOpen(const SessionInfo &session, const Kind &kind);
+    void seat(const SessionInfo &session, Room &room, bool spectate = false, bool creates = false);
 
     void depart(SessionId id, Room &room, CloseReason reason);
     void change(Room &room, const auto &how);
@@ -78,7 +76,7 @@ private:
     RoomContext m_context;
     std::unordered_map<RoomId, Room> m_rooms;
     std::unordered_map<SessionId, Room *> m_roomOfSession;
-    QHash<QString, Room *> m_roomOfCode;
+    std::unordered_map<std::string, Room *> m_roomOfCode;
     std::set<std::pair<Kind, RoomId>> m_openToQuickMatch; ///< Oldest first within each kind.
     std::set<RoomId> m_playing;
     GuessLimiter m_guesses;

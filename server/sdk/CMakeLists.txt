@@ -4,4 +4,4 @@ muster_library(muster_server
     PRIVATE muster_server_app)
 target_include_directories(muster_server PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
-muster_public_library(Server LINK muster_server HEADERS server/sdk server/rooms common)
+muster_public_library(Server LINK muster_server HEADERS server/sdk server/rooms common/api common/wire)

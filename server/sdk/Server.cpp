@@ -1,6 +1,7 @@
+#include "OperatorPorts.h"
 #include "Options.h"
 #include "Program.h"
-#include "Service.h"
+#include "ServerThread.h"
 
 #include <muster/Server.h>
 
@@ -11,6 +12,16 @@
 namespace muster {
 
 using namespace Qt::StringLiterals;
+
+/// From a start until its last connection has closed.
+struct Server::Run : QObject {
+    explicit Run(const Options &options) : server(options.server), ports(std::in_place, server, options.admin)
+    {
+    }
+
+    ServerThread server;
+    std::optional<OperatorPorts> ports;
+};
 
 Server::Server(QObject *parent) : QObject(parent) {}
 
@@ -32,20 +43,22 @@ bool Server::start(const QStringList &options)
     if (!parsed)
         return refuse(parsed.problem());
     (*parsed).server.modes = m_modes;
-    Result<std::unique_ptr<Service>> service = Service::open(*parsed);
-    if (!service)
-        return refuse(service.problem());
-    ServerThread &thread = (*service)->server();
+    if (const std::optional<Failure> failure = prepare(*parsed))
+        return refuse(failure->text);
+    auto run = std::make_unique<Run>(*parsed);
+    if (const std::optional<Failure> failure = run->ports->open())
+        return refuse(failure->text);
+    ServerThread &thread = run->server;
     const Result<QStringList> urls = thread.start();
     if (!urls)
         return refuse(urls.problem());
 
-    m_service = std::move(*service);
+    m_run = std::move(run);
     m_urls = *urls;
     m_error.clear();
     // Queued, because stopping destroys the sender. By then this run may already be over.
-    const auto finish = [this, run = QPointer(m_service.get())](const QString &problem = {}) {
-        if (run && run == m_service.get()) {
+    const auto finish = [this, run = QPointer(m_run.get())](const QString &problem = {}) {
+        if (run && run == m_run.get()) {
             m_error = problem;
             stop();
         }
@@ -62,10 +75,11 @@ void Server::stop()
     if (!isRunning())
         return;
     // Connections linger until their Goodbye is read, which a Client on this thread can only do later.
-    Service *stopping = m_service.release();
+    Run *stopping = m_run.release();
     stopping->setParent(this);
-    connect(&stopping->server(), &ServerThread::finished, stopping, &QObject::deleteLater);
-    stopping->close();
+    connect(&stopping->server, &ServerThread::finished, stopping, &QObject::deleteLater);
+    stopping->ports.reset();
+    stopping->server.finish();
     m_urls.clear();
     emit runningChanged(false);
 }

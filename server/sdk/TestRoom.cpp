@@ -1,7 +1,7 @@
 #include "Infos.h"
 #include "RoomManager.h"
-#include "util/Text.h"
-#include "wire/RoomValues.h"
+#include "api/RoomValues.h"
+#include "text/Text.h"
 
 #include <muster/TestRoom.h>
 
@@ -13,7 +13,7 @@
 namespace muster {
 
 /// Plays the server's part for a RoomManager.
-class TestRoom::Stage : private RoomPost
+class TestRoom::Stage : private RoomOutput
 {
 public:
     Stage(LogicFactory makeLogic, const RoomOptions &options) : m_setup(wire::requestFor(options))
@@ -28,11 +28,14 @@ public:
 
     quint64 enter(const QString &name, const QString &subject, bool spectate)
     {
-        const Guest guest{.id = SessionId{++m_lastId}, .name = name, .subject = subject, .plain = false};
-        const bool creates = m_code.isEmpty() && !spectate;
+        const SessionInfo session{.id = SessionId{++m_lastId},
+                                  .name = name.toStdString(),
+                                  .subject = subject.toStdString(),
+                                  .plain = false};
+        const bool creates = m_code.empty() && !spectate;
         const Refusal refusal =
-            creates ? rooms.handle(guest, m_setup)
-                    : rooms.handle(guest, wire::JoinRoom{{}, m_code, m_setup.password, spectate});
+            creates ? rooms.handle(session, m_setup)
+                    : rooms.handle(session, wire::JoinRoom{{}, m_code, m_setup.password, spectate});
         return refusal ? 0 : m_lastId;
     }
 
@@ -56,16 +59,16 @@ private:
         for (const SessionId id : to) {
             if (message && id != except)
                 inboxes[quint64(id)].append({quint64(message->from), quint64(id), message->channel,
-                                             message->payload.bytes.toByteArray()});
+                                             toQByteArray(message->payload.bytes)});
         }
         return 0;
     }
     void list(const RoomListing & /*room*/) override {}
     void unlist(RoomId /*room*/) override {}
-    bool isCodeTaken(const QString & /*code*/) const override { return false; }
+    bool isCodeTaken(const std::string & /*code*/) const override { return false; }
 
     wire::CreateRoom m_setup;
-    QString m_code;
+    std::string m_code;
     quint64 m_lastId = 0;
 };
 
@@ -128,12 +131,12 @@ Refusal TestRoom::sendTo(quint64 from, quint64 to, const QByteArray &payload, qu
 
 Refusal TestRoom::setRoomProperty(quint64 host, const QString &key, const QByteArray &value)
 {
-    return m_stage->ask(host, wire::SetProperty{{}, key, value});
+    return m_stage->ask(host, wire::SetProperty{{}, key.toStdString(), value});
 }
 
 Refusal TestRoom::setMemberProperty(quint64 member, const QString &key, const QByteArray &value)
 {
-    return m_stage->ask(member, wire::SetProperty{SessionId{member}, key, value});
+    return m_stage->ask(member, wire::SetProperty{SessionId{member}, key.toStdString(), value});
 }
 
 void TestRoom::wait(std::chrono::nanoseconds duration)
@@ -163,13 +166,14 @@ QList<MemberInfo> TestRoom::members() const
 
 QByteArray TestRoom::roomProperty(const QString &key) const
 {
-    return m_stage->room() ? m_stage->room()->properties().values().value(key) : QByteArray();
+    return m_stage->room() ? toQByteArray(m_stage->room()->properties().value(key.toStdString()))
+                           : QByteArray();
 }
 
 QByteArray TestRoom::memberProperty(quint64 member, const QString &key) const
 {
     const Member *found = m_stage->room() ? m_stage->room()->find(SessionId{member}) : nullptr;
-    return found ? found->properties.values().value(key) : QByteArray();
+    return found ? toQByteArray(found->properties.value(key.toStdString())) : QByteArray();
 }
 
 QString TestRoom::failure() const

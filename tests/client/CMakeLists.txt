@@ -1,10 +1,12 @@
-muster_test(ClientTest muster_narration muster_test_support)
-muster_test(ClientModelsTest muster_client muster_test_support)
-muster_test(ClientProtocolTest muster_client muster_test_support)
+muster_suites(client
+    qt/ClientModelsTest qt/ClientProtocolTest qt/ClientTest qt/SdkTransportTest
+    LINK muster_narration)
 if(UNIX)
-    muster_test(TerminalTest muster_narration muster_test_support)
-    add_dependencies(TerminalTest muster-client)
+    muster_suites(client app/TerminalTest)
 endif()
 if(MUSTER_WIDGETS)
-    add_subdirectory(window)
+    muster_suites(client app/ClientWindowTest LINK muster_client_window muster_ui)
+endif()
+if(TARGET muster-bench)
+    muster_suites(client bench/BenchChecksTest bench/BenchProgramTest LINK muster_bench)
 endif()

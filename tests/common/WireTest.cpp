@@ -1,4 +1,5 @@
-#include "wire/Codec.h"
+#include "Encoded.h"
+#include "Suite.h"
 #include "wire/ConnectionPackets.h"
 #include "wire/ListPackets.h"
 #include "wire/PacketReader.h"
@@ -8,7 +9,6 @@
 #include "wire/RoomRequests.h"
 
 #include <QFile>
-#include <QTest>
 
 using namespace muster;
 using namespace muster::wire;
@@ -38,7 +38,7 @@ QByteArrayList feed(PacketReader &reader, const QByteArray &bytes)
     QByteArrayList packets;
     reader.feed(bytes);
     for (Frame frame; reader.next(frame) == ReadResult::PacketReady;)
-        packets.append(frame.bytes.toByteArray());
+        packets.append(toQByteArray(frame.bytes));
     return packets;
 }
 
@@ -46,17 +46,17 @@ template <typename Packet>
 void checkSample(QMap<QByteArray, QByteArray> &unchecked, const Packet &packet)
 {
     const QByteArray sample = unchecked.take(Packet::packetName);
-    QCOMPARE(encode(packet).toHex(), sample.toHex());
+    QCOMPARE(bytesOf(packet).toHex(), sample.toHex());
     const std::optional<Packet> decoded = decode<Packet>(QByteArrayView(sample).sliced(HeaderSize));
     QVERIFY2(decoded, Packet::packetName);
-    QCOMPARE(encode(*decoded).toHex(), sample.toHex());
+    QCOMPARE(bytesOf(*decoded).toHex(), sample.toHex());
 }
 
 ReplayLog logOfPings(quint64 count)
 {
     ReplayLog log;
     for (quint64 stamp = 1; stamp <= count; ++stamp)
-        log.append(encode(Ping{stamp}));
+        log.append(bytesOf(Ping{stamp}));
     return log;
 }
 
@@ -152,15 +152,17 @@ private slots:
         check(HelloAck{2, ann, token, 5, 16384, 15000, 30000, 500, 131072});
         check(Ping{255}, Pong{255}, Ack{256}, Goodbye{CloseReason::IdleTimeout, "hi", true});
         check(Watch{WatchFlag::Rooms}, Notice{"hi"}, RosterUpdate{PartFlag::Reset, {{ann, true, "A"}}, {bo}});
-        check(RoomsUpdate{
-            PartFlag::More, {{room, 1, 4, RoomFlag::LateJoin | RoomFlag::Playing, "A", "m"}}, {RoomId{9}}});
-        check(CreateRoom{4, RoomFlag::Private | RoomFlag::LateJoin, "A", "m", "p"}, RoomCreated{room, 1});
+        check(RoomsUpdate{PartFlag::More,
+                          {{room, 1, 4, RoomFlags{RoomFlag::LateJoin, RoomFlag::Playing}, "A", "m"}},
+                          {RoomId{9}}});
+        check(CreateRoom{4, RoomFlags{RoomFlag::Private, RoomFlag::LateJoin}, "A", "m", "p"},
+              RoomCreated{room, 1});
         check(JoinRoom{room, "C", "p", true}, RoomJoined{room, 2}, LeaveRoom{}, RoomLeft{room});
         check(RoomList{{{room, 1, 4}}}, Ready{false, 6}, ReadyCount{room, 1, 2},
               MatchStart{room, {{ann, bo}}});
         check(Error{JoinRoom::type, ErrorCode::Full, 5});
-        check(RoomState{room, 6, 4, RoomFlag::Private | RoomFlag::HasPassword, "A", "m", "C"});
-        check(MemberChanged{ann, SpectatorSeat, MemberFlag::Ready | MemberFlag::Host, "A"});
+        check(RoomState{room, 6, 4, RoomFlags{RoomFlag::Private, RoomFlag::HasPassword}, "A", "m", "C"});
+        check(MemberChanged{ann, SpectatorSeat, MemberFlags({MemberFlag::Ready, MemberFlag::Host}), "A"});
         check(MemberLeft{ann, CloseReason::LinkLost}, SetProperty{ann, "k", value});
         check(PropertyChanged{ann, 6, "k", value}, KickMember{bo}, StartMatch{}, EndMatch{2});
         check(MatchChanged{2, true, 0xfedcba9876543210, 6}, QuickMatch{4, "m"});
@@ -179,7 +181,7 @@ private slots:
         QCOMPARE(accepted, QList<qsizetype>({9, 12, 16, 24}));
         QCOMPARE(decode<CreateRoom>({})->seats, 2);
         QVERIFY(decode<Ready>({})->ready);
-        QCOMPARE(encode(Error{JoinRoom::type, ErrorCode::Full}), hex("0008 01ff 0103 0001"));
+        QCOMPARE(bytesOf(Error{JoinRoom::type, ErrorCode::Full}), hex("0008 01ff 0103 0001"));
     }
 
     void laterFieldsAreIgnored() { QCOMPARE(decode<Ping>(hex("0000000000000001 ffff"))->stamp, 1U); }
@@ -191,19 +193,19 @@ private slots:
         for (const char *body : {"0002 fffe", "0002 c080", "0003 eda080", "0002 41c3", "0004 f4908080"})
             QVERIFY2(!decode<Say>(hex(body)), body);
         for (const char *body : {"0004 efbbbf41", "0003 efbfbd", "0004 f09f8eb2", "0003 410042"})
-            QCOMPARE(encode(*decode<Say>(hex(body))).sliced(HeaderSize), hex(body));
+            QCOMPARE(bytesOf(*decode<Say>(hex(body))).sliced(HeaderSize), hex(body));
     }
 
     void theLogReplaysExactlyWhatThePeerLacks()
     {
         ReplayLog log = logOfPings(4);
         log.markNextSent();
-        QCOMPARE(log.nextUnsent(), encode(Ping{2}));
-        QCOMPARE(log.markSent(25), encode(Ping{4}).sliced(1));
+        QCOMPARE(log.nextUnsent(), bytesOf(Ping{2}));
+        QCOMPARE(log.markSent(25), bytesOf(Ping{4}).sliced(1));
         QVERIFY(log.acknowledge(1));
         QCOMPARE(log.bytesInFlight(), 36);
         log.resumeFrom(2);
-        QCOMPARE(log.runFrom(log.sentOffset()), encode(Ping{3}) + encode(Ping{4}));
+        QCOMPARE(log.runFrom(log.sentOffset()), bytesOf(Ping{3}) + bytesOf(Ping{4}));
         QVERIFY(log.acknowledge(4));
         QVERIFY(!log.hasUnsent());
         QCOMPARE(log.unacknowledgedBytes(), 0);
@@ -213,10 +215,10 @@ private slots:
     {
         constexpr quint64 Packets = 60'000; // Several blocks.
         ReplayLog log = logOfPings(Packets);
-        QCOMPARE(log.markSent(log.endOffset()), QByteArrayView());
+        QCOMPARE(log.markSent(log.endOffset()), ByteView());
         for (quint64 count = 0; count < Packets; count += 777) {
             log.resumeFrom(count);
-            QCOMPARE(log.nextUnsent(), encode(Ping{count + 1}));
+            QCOMPARE(log.nextUnsent(), bytesOf(Ping{count + 1}));
             QCOMPARE(log.unacknowledgedBytes(), qsizetype(Packets - count) * 12);
         }
     }
@@ -253,5 +255,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(WireTest)
+MUSTER_SUITE(WireTest, QCoreApplication)
 #include "WireTest.moc"

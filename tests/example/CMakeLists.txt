@@ -1,5 +1,4 @@
-muster_test(TutorialTest)
-target_compile_definitions(TutorialTest PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+muster_suites(example TutorialTest)
 if(MUSTER_WIDGETS)
-    muster_test(FourGameTest four_rules four_window muster_test_support)
+    muster_suites(example FourGameTest LINK four_rules four_window)
 endif()

@@ -1,11 +1,11 @@
 #include "CuttableProxy.h"
 #include "FourInARow.h"
 #include "GameWindow.h"
+#include "Suite.h"
 
 #include <muster/Server.h>
 
 #include <QSignalSpy>
-#include <QTest>
 
 namespace {
 
@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(FourGameTest)
+MUSTER_SUITE(FourGameTest, QApplication)
 #include "FourGameTest.moc"

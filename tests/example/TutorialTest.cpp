@@ -1,6 +1,7 @@
+#include "Suite.h"
+
 #include <QDirIterator>
 #include <QRegularExpression>
-#include <QTest>
 
 class TutorialTest : public QObject
 {
@@ -31,5 +32,5 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(TutorialTest)
+MUSTER_SUITE(TutorialTest, QCoreApplication)
 #include "TutorialTest.moc"

@@ -19,7 +19,7 @@ constexpr auto Token = "secret";
 ClientEnd greetedClient()
 {
     ClientEnd client(Token);
-    client.receive(wire::encode(Greeting{ProtocolVersion}));
+    client.receive(bytesOf(Greeting{ProtocolVersion}));
     return client;
 }
 
@@ -79,7 +79,7 @@ private:
             require(m_server.isAdmitted() && !m_server.refusal(), "only the admitted are obeyed");
             checkRequest(request);
         }
-        const QByteArray login = withoutSize(wire::encode(Login{Token}));
+        const QByteArray login = withoutSize(bytesOf(Login{Token}));
         require(!m_server.isAdmitted() || m_told.indexOf(login) == 2, "only the token admits");
     }
 

@@ -3,10 +3,9 @@ option(MUSTER_FUZZ "Build muster-fuzz (needs Clang and libFuzzer; scripts/fuzz a
 muster_library(muster_fuzz_targets
     SOURCES AdminTarget.cpp ClientTarget.cpp CoreTarget.cpp Input.cpp StreamCheck.cpp WireTargets.cpp
     PUBLIC muster_remote_protocol muster_simulation Qt6::Test)
-target_include_directories(muster_fuzz_targets PRIVATE ../client ../support)
-target_compile_definitions(muster_fuzz_targets PRIVATE SAMPLES_FILE="${PROJECT_SOURCE_DIR}/tests/common/packet-samples.txt")
+target_include_directories(muster_fuzz_targets PRIVATE ../client/qt ../support)
 
-muster_test(FuzzTargetsTest muster_fuzz_targets)
+muster_suites(fuzz FuzzTargetsTest LINK muster_fuzz_targets)
 
 if(MUSTER_FUZZ)
     if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")

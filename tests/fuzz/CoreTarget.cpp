@@ -49,7 +49,7 @@ Limits limitsFrom(quint8 bits)
 }
 
 /// Any ticket is valid, and is its own subject.
-Result<Identity> checkTicket(const QString &ticket)
+Result<Identity> checkTicket(const std::string &ticket)
 {
     return Identity{ticket};
 }
@@ -73,10 +73,10 @@ void operate(Operator server, int slot, quint8 argument)
         server.changeBans({{AddressRange(addressOf(slot), 128), argument < 0x80}});
         break;
     case 2:
-        server.notify(QStringLiteral("Notice"));
+        server.notify({"Notice"});
         break;
     case 3:
-        server.tap(session);
+        server.capture(session);
         break;
     case 4:
         return server.drain();
@@ -100,7 +100,7 @@ public:
     explicit PeerLink(Peer &peer) : m_peer(peer) {}
     ~PeerLink() override { m_peer.connection = nullptr; }
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override
+    qsizetype write(std::span<const ByteView> pieces) override
     {
         const qsizetype before = m_peer.window;
         for (QByteArrayView piece : pieces) {
@@ -121,9 +121,9 @@ class Run
 {
 public:
     Run(const Limits &limits, bool needsTickets)
-        : m_core(
-            limits, [this] { return m_world.bits(); }, [](const admin::Event &event) { describe(event); },
-            needsTickets ? checkTicket : TicketCheck())
+        : m_core(limits,
+                 {[this] { return m_world.bits(); }, [](const admin::Event &event) { describe(event); },
+                  needsTickets ? checkTicket : TicketCheck()})
     {
     }
 
@@ -146,7 +146,7 @@ public:
     /// Everyone falls silent.
     void finish()
     {
-        pass(m_core.state().limits.idleTimeout + m_core.state().limits.resumeWindow + 5s);
+        pass(m_core.parts().limits.idleTimeout + m_core.parts().limits.resumeWindow + 5s);
         simulation::checkNothingRemains(m_world, m_core);
         require(m_world.failure().isEmpty(), qPrintable(m_world.failure()));
         for (const Peer &peer : m_peers)
@@ -171,9 +171,10 @@ private:
             peer.window = step.argument == 0xFF ? Unlimited : step.argument;
             return Core::drained(*peer.connection);
         case Acknowledge:
-            return send(peer, wire::encode(wire::Ack{peer.stream.received() - step.argument}));
+            return send(peer, bytesOf(wire::Ack{peer.stream.received() - step.argument}));
         case JoinByCode:
-            return send(peer, wire::encode(wire::JoinRoom{{}, codeOf(step.argument), step.bytes.toHex()}));
+            return send(peer,
+                        bytesOf(wire::JoinRoom{{}, codeOf(step.argument), step.bytes.toHex().toStdString()}));
         default:
             return send(peer, step.asPacket());
         }
@@ -184,9 +185,9 @@ private:
     {
         const StreamCheck &old = (m_slots[slot] ? *m_slots[slot] : peerIn(slot)).stream;
         m_slots[slot] = nullptr;
-        send(peerIn(slot), wire::encode(wire::Hello{.watch = WatchFlags::fromInt(int(step.bytes.size())),
-                                                    .token = old.token(),
-                                                    .received = old.received() - step.argument}));
+        send(peerIn(slot), bytesOf(wire::Hello{.watch = WatchFlags::fromInt(int(step.bytes.size())),
+                                               .token = old.token(),
+                                               .received = old.received() - step.argument}));
     }
 
     Peer &peerIn(int slot)
@@ -198,11 +199,11 @@ private:
         return *(m_slots[slot] = &peer);
     }
 
-    QString codeOf(quint8 room) const
+    std::string codeOf(quint8 room) const
     {
-        const auto &rooms = m_core.state().rooms.all();
+        const auto &rooms = m_core.parts().rooms.all();
         const auto found = rooms.find(RoomId{room});
-        return found == rooms.end() ? QString() : found->second.code();
+        return found == rooms.end() ? "" : found->second.code();
     }
 
     void send(Peer &peer, const QByteArray &bytes)
@@ -226,11 +227,11 @@ private:
     void endTurn()
     {
         m_core.endTurn(m_now);
-        const CoreState &state = m_core.state();
-        simulation::checkRooms(m_world, state);
-        require(state.sessions.connectedCount() <= state.limits.maxSessions
-                    && state.sessions.awayCount() <= state.limits.maxSessions
-                    && state.connections.count() <= state.limits.maxConnections(),
+        const CoreParts &parts = m_core.parts();
+        simulation::checkRooms(m_world, parts);
+        require(parts.sessions.connectedCount() <= parts.limits.maxSessions
+                    && parts.sessions.awayCount() <= parts.limits.maxSessions
+                    && parts.connections.count() <= parts.limits.maxConnections(),
                 "the server keeps to its caps");
     }
 
@@ -266,7 +267,7 @@ QByteArray by(int slot, const wire::Record auto &packet)
 /// Each sample, sent by the host of a room with a guest and a plain client, around a resume.
 QByteArrayList seeds()
 {
-    const wire::Hello hello{.watch = WatchFlag::Roster | WatchFlag::Rooms, .ticket = QStringLiteral("a")};
+    const wire::Hello hello{.watch = WatchFlag::Roster | WatchFlag::Rooms, .ticket = "a"};
     const QByteArray room = by(0, hello) + by(0, wire::CreateRoom{3}) + by(3, hello) + by(3, JoinByCode, 1)
                             + by(6, wire::QuickMatch{3}) + by(3, wire::Ready{}) + by(6, wire::Ready{});
     QByteArrayList seeds;
@@ -275,9 +276,8 @@ QByteArrayList seeds()
                      + by(3, Cut) + by(0, Wait, 20) + by(3, Resume) + by(3, Acknowledge)
                      + by(3, Bytes, 0, packet));
     }
-    const QByteArray large = by(0, Large, 250, withoutSize(wire::encode(wire::Send{})));
-    seeds.append("\x08\x01" + room + large.repeated(5)
-                 + by(0, Flood, 9, withoutSize(wire::encode(wire::Ping{}))));
+    const QByteArray large = by(0, Large, 250, withoutSize(bytesOf(wire::Send{})));
+    seeds.append("\x08\x01" + room + large.repeated(5) + by(0, Flood, 9, withoutSize(bytesOf(wire::Ping{}))));
     return seeds;
 }
 

@@ -1,7 +1,7 @@
+#include "Suite.h"
 #include "Targets.h"
 
 #include <QRandomGenerator>
-#include <QTest>
 
 using namespace muster::fuzz;
 
@@ -35,5 +35,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FuzzTargetsTest)
+MUSTER_SUITE(FuzzTargetsTest, QCoreApplication)
 #include "FuzzTargetsTest.moc"

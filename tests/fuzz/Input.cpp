@@ -1,12 +1,15 @@
 #include "Input.h"
 
+#include <QtEndian>
+
 #include <QFile>
 
 namespace muster::fuzz {
 
 QByteArray Step::asPacket(qsizetype atLeast) const
 {
-    QByteArray packet = (QByteArray(2, 0) + bytes).leftJustified(std::max(atLeast, wire::HeaderSize), 'a');
+    QByteArray packet =
+        (QByteArray(2, 0) + bytes).leftJustified(std::max<qsizetype>(atLeast, wire::HeaderSize), 'a');
     qToBigEndian(quint16(packet.size()), packet.data());
     return packet;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/Codec.h"
+#include "Encoded.h"
 
 #include <QByteArrayList>
 
@@ -36,7 +36,7 @@ inline QByteArray withoutSize(const QByteArray &packet)
 /// For seeds: a step for each packet.
 QByteArray packetSteps(quint8 action, const wire::Record auto &...packets)
 {
-    return (step(action, 0, withoutSize(wire::encode(packets))) + ...);
+    return (step(action, 0, withoutSize(bytesOf(packets))) + ...);
 }
 
 /// One packet of each type.

@@ -33,7 +33,7 @@ void StreamCheck::clientSent(QByteArrayView bytes)
     m_spoke = m_up.next(first) != ReadResult::NeedMoreData;
     if (first.type != Hello::type)
         return;
-    if (const auto hello = decode<Hello>(first.body()); hello && !hello->token.isEmpty())
+    if (const auto hello = decode<Hello>(first.body()); hello && !hello->token.empty())
         m_received = hello->received;
 }
 
@@ -53,7 +53,7 @@ void StreamCheck::check(const Frame &frame)
     const bool first = !std::exchange(m_heardAny, true);
     require(first == isOneOf<Welcome>(frame) || m_heardGoodbye, "Welcome comes first and once");
 
-    if (!token().isEmpty()) {
+    if (!token().empty()) {
         require(!isOneOf<HelloAck, RosterSnapshot, RoomList, ListCut>(frame), "version 2 gets no plain list");
         if (isCounted(frame.type))
             checkCounted(frame);
@@ -70,7 +70,7 @@ void StreamCheck::checkCounted(const Frame &frame)
     history.resize(std::max(history.size(), qsizetype(++m_received)));
     QByteArray &before = history[qsizetype(m_received) - 1];
     require(before.isEmpty() || before == frame.bytes, "a count names the same packet on every link");
-    before = frame.bytes.toByteArray();
+    before = toQByteArray(frame.bytes);
 }
 
 } // namespace muster::fuzz

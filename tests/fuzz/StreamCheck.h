@@ -22,7 +22,7 @@ public:
     bool heardGoodbye() const { return m_heardGoodbye; }
 
     /// What a client would resume with.
-    const QByteArray &token() const { return m_grant.token; }
+    const Bytes &token() const { return m_grant.token; }
     quint64 received() const { return m_received; }
 
 private:

@@ -2,7 +2,7 @@
 #include "Packets.h"
 #include "Targets.h"
 #include "admin/Dissect.h"
-#include "util/Text.h"
+#include "text/Text.h"
 #include "wire/PacketReader.h"
 
 #include <vector>
@@ -45,7 +45,7 @@ Reading readInPieces(const QList<Step> &steps, qsizetype limit)
     const auto take = [&](qsizetype most) {
         wire::Frame frame;
         while (most-- > 0 && (reading.last = reader.next(frame)) == ReadResult::PacketReady)
-            reading.packets.append(frame.bytes.toByteArray());
+            reading.packets.append(toQByteArray(frame.bytes));
         if (reading.last != ReadResult::PacketReady)
             lent.clear();
     };
@@ -92,7 +92,7 @@ void runCodec(QByteArrayView input)
     const wire::PacketType type = wire::frameAt(packet.data()).type;
     checkInspector(packet);
     wire::dispatch<wire::AnyPacket>({type, packet}, [&](const auto &decoded) {
-        const QByteArray again = wire::encode(decoded);
+        const QByteArray again = bytesOf(decoded);
         require(isWellFormed({type, again}), "what was encoded decodes to the same");
         // They may differ in length, and a boolean comes back as 1.
         for (qsizetype at = wire::HeaderSize; at < std::min(packet.size(), again.size()); ++at)
@@ -112,7 +112,7 @@ QByteArrayList codecSeeds()
 bool isWellFormed(const wire::Frame &frame)
 {
     QByteArray again;
-    wire::dispatch<wire::AnyPacket>(frame, [&](const auto &packet) { again = wire::encode(packet); });
+    wire::dispatch<wire::AnyPacket>(frame, [&](const auto &packet) { again = bytesOf(packet); });
     return again == frame.bytes;
 }
 

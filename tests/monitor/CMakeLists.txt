@@ -1,8 +1,7 @@
+if(UNIX)
+    muster_suites(monitor ctl/CtlTest)
+endif()
 if(MUSTER_WIDGETS)
-    muster_test(MonitorViewTest muster_monitor)
-    muster_test(MonitorWindowTest muster_monitor muster_test_support)
-    muster_test(MonitorActionsTest muster_monitor muster_test_support)
-    muster_test(MonitorFiguresTest muster_monitor)
-    muster_test(MonitorRemoteTest muster_monitor muster_remote muster_test_support)
-    add_dependencies(MonitorRemoteTest muster-monitor muster-server)
+    muster_suites(monitor MonitorActionsTest MonitorFiguresTest MonitorRemoteTest MonitorViewTest MonitorWindowTest
+        LINK muster_monitor)
 endif()

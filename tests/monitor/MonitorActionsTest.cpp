@@ -1,7 +1,8 @@
 #include "Monitored.h"
 #include "Peer.h"
-#include "util/Text.h"
-#include "widgets/Banner.h"
+#include "Suite.h"
+#include "text/Text.h"
+#include "ui/Banner.h"
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
 
@@ -31,8 +32,8 @@ void turnTo(QWidget &window, Qt::Key digit)
 
 void selectSession(const QWidget &window, SessionId id)
 {
-    QTRY_VERIFY(cells(window, "sessions", 0).contains(toString(id)));
-    table(window, "sessions")->selectRow(int(cells(window, "sessions", 0).indexOf(toString(id))));
+    QTRY_VERIFY(cells(window, "sessions", 0).contains(textOf(id)));
+    table(window, "sessions")->selectRow(int(cells(window, "sessions", 0).indexOf(textOf(id))));
 }
 
 void inspect(const QWidget &window, SessionId id)
@@ -139,7 +140,7 @@ private slots:
         QVERIFY(refusal(window).contains(u"1024 bytes"));
         QCOMPARE(part<QLineEdit>(window, "argument")->text().size(), 342);
         enter(window, "argument", Awkward);
-        QCOMPARE(peer.await<wire::Notice>().text, Awkward);
+        QCOMPARE(peer.await<wire::Notice>().text, Awkward.toStdString());
         QTRY_VERIFY(label(window, "answer").contains(Awkward));
     }
 
@@ -175,7 +176,7 @@ private slots:
         QFile file(folder.filePath(u"out.csv"_s));
         QVERIFY(file.open(QIODevice::ReadOnly));
         QVERIFY(file.readLine().startsWith("\xEF\xBB\xBF\"Session\",\"Name\","));
-        QVERIFY(file.readLine().startsWith('"' + toString(id).toUtf8() + "\",\"'=1+1\","));
+        QVERIFY(file.readLine().startsWith('"' + textOf(id).toUtf8() + "\",\"'=1+1\","));
         QVERIFY(file.atEnd());
         QVERIFY(label(window, "answer").endsWith(u"out.csv: 1"));
     }
@@ -201,7 +202,7 @@ private slots:
         Peer peer(server.port());
         inspect(window, peer.hello().sessionId);
         QVERIFY(table(window, "trace")->isVisible());
-        const QByteArray bytes = wire::encode(wire::Ping{0x0102}) + wire::encode(wire::Ping{3});
+        const QByteArray bytes = bytesOf(wire::Ping{0x0102}) + bytesOf(wire::Ping{3});
         peer.sendBytes(bytes.first(3));
         QTRY_VERIFY(cells(window, "trace", Content).contains(u"read 3 bytes: waiting"));
         peer.sendBytes(bytes.sliced(3));
@@ -263,5 +264,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonitorActionsTest)
+MUSTER_SUITE(MonitorActionsTest, QApplication)
 #include "MonitorActionsTest.moc"

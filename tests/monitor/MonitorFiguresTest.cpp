@@ -1,9 +1,8 @@
+#include "Suite.h"
 #include "Tables.h"
 #include "actions/Csv.h"
 #include "pages/TraceTables.h"
 #include "plots/Plot.h"
-
-#include <QTest>
 
 using namespace muster;
 using namespace muster::monitor;
@@ -139,7 +138,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(QString, cell);
         RosterTable roster;
-        roster.assign({{SessionId(7), false, name}});
+        roster.assign({{SessionId(7), false, name.toStdString()}});
         QCOMPARE(toCsv(roster).split('\n').value(1), u"\"7\",\"%1\",\"Online\"\r"_s.arg(cell).toUtf8());
     }
 
@@ -169,5 +168,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonitorFiguresTest)
+MUSTER_SUITE(MonitorFiguresTest, QApplication)
 #include "MonitorFiguresTest.moc"

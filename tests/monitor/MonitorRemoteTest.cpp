@@ -3,7 +3,8 @@
 #include "Peer.h"
 #include "RemoteAdmin.h"
 #include "ServerProcess.h"
-#include "widgets/Banner.h"
+#include "Suite.h"
+#include "ui/Banner.h"
 
 using namespace muster;
 using namespace muster::test;
@@ -78,5 +79,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonitorRemoteTest)
+MUSTER_SUITE(MonitorRemoteTest, QApplication)
 #include "MonitorRemoteTest.moc"

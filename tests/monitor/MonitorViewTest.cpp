@@ -1,8 +1,9 @@
 #include "Driving.h"
 #include "MonitorWindow.h"
 #include "SessionColumns.h"
-#include "widgets/EventLog.h"
-#include "widgets/Format.h"
+#include "Suite.h"
+#include "ui/EventLog.h"
+#include "ui/Format.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -50,7 +51,7 @@ admin::Update joinEvents(int first, int last)
 }
 
 /// A server's sessions under random change.
-class Crowd
+class Population
 {
 public:
     /// Replaces about one in three of `size` sessions, and gives all the others new traffic.
@@ -65,7 +66,7 @@ public:
         }
         while (m_bytesIn.size() < size) {
             m_bytesIn.insert(++m_lastId, 0);
-            update.roster.changed.append({SessionId(m_lastId), false, session(m_lastId).name});
+            update.roster.changed.append({SessionId(m_lastId), false, session(m_lastId).name.toStdString()});
             update.events.append({.session = SessionId(m_lastId)});
         }
         for (const int id : m_bytesIn.keys())
@@ -130,7 +131,7 @@ private slots:
     {
         checkModels(*m_window);
         showPlayersByTraffic();
-        Crowd crowd;
+        Population crowd;
         for (int round = 0; round < 40; ++round) {
             m_sessions->selectRow(round % 5);
             const QString selected = m_sessions->selectedRow().data().toString();
@@ -145,7 +146,7 @@ private slots:
     void thousandsOfChangesAreAFewSignals()
     {
         showPlayersByTraffic();
-        Crowd crowd;
+        Population crowd;
         send(crowd.churn(10'000));
         const QAbstractItemModel *model = m_sessions->model();
         const QSignalSpy resets(model, &QAbstractItemModel::modelReset);
@@ -310,7 +311,7 @@ private slots:
     {
         constexpr int Rounds = 10;
         showPlayersByTraffic();
-        Crowd crowd;
+        Population crowd;
         send(crowd.churn(10'000));
         qint64 nanoseconds = 0;
         for (int round = 0; round < Rounds; ++round) {
@@ -325,5 +326,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonitorViewTest)
+MUSTER_SUITE(MonitorViewTest, QApplication)
 #include "MonitorViewTest.moc"

@@ -1,8 +1,9 @@
 #include "Monitored.h"
 #include "Peer.h"
 #include "SessionColumns.h"
-#include "util/Text.h"
-#include "widgets/Banner.h"
+#include "Suite.h"
+#include "text/Text.h"
+#include "ui/Banner.h"
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
 
@@ -28,9 +29,9 @@ private slots:
         auto [server, window] = Monitored();
         QVERIFY(table(window, "sessions")->emptyText().contains(server.url()));
         Peer ann(server.port());
-        const QString annId = toString(ann.hello(Awkward).sessionId);
+        const QString annId = textOf(ann.hello(Awkward).sessionId);
         Peer plain(server.port());
-        const QString plainId = toString(plain.await<wire::Welcome>().sessionId);
+        const QString plainId = textOf(plain.await<wire::Welcome>().sessionId);
 
         QTRY_COMPARE(cells(window, "roster", Id), (QStringList{annId, plainId}));
         QCOMPARE(cells(window, "sessions", Name), (QStringList{Awkward, QString()}));
@@ -53,7 +54,7 @@ private slots:
         auto [server, window] = Monitored();
         Peer peer(server.port());
         peer.hello();
-        const QByteArray ping = wire::encode(wire::Ping{1});
+        const QByteArray ping = bytesOf(wire::Ping{1});
         peer.sendBytes(ping.first(3));
         QTRY_COMPARE(cells(window, "sessions", Waiting), QStringList{u"3 B"_s});
         peer.sendBytes(ping.sliced(3));
@@ -78,7 +79,7 @@ private slots:
         Peer guest(server.port());
         host.hello(u"Ann"_s);
         guest.hello(Awkward);
-        host.send(wire::CreateRoom{.seats = 2, .name = Awkward});
+        host.send(wire::CreateRoom{.seats = 2, .name = Awkward.toStdString()});
         const RoomId room = host.await<wire::RoomCreated>().room;
         QTest::keyClick(&window, Qt::Key_2, Qt::ControlModifier);
         QVERIFY(table(window, "rooms")->isVisible());
@@ -143,5 +144,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MonitorWindowTest)
+MUSTER_SUITE(MonitorWindowTest, QApplication)
 #include "MonitorWindowTest.moc"

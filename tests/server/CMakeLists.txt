@@ -1,15 +1,35 @@
-muster_test(SessionTest muster_test_support)
-muster_test(FairnessTest muster_test_support)
-muster_test(ListsTest muster_test_support)
-muster_test(RoomsTest muster_test_support)
-muster_test(ResumeTest muster_test_support)
-muster_test(OperatorTest muster_test_support)
-muster_test(InspectorTest muster_test_support)
-muster_test(SocketTest muster_test_support)
-if(UNIX)
-    muster_test(ServerProgramTest muster_test_support)
-    add_dependencies(ServerProgramTest muster-server)
+muster_suites(server
+    cluster/ClusterTest
+    core/FairnessTest core/ListsTest core/ResumeTest core/RoomsTest core/SessionTest
+    net/SocketTest net/TlsTest net/TransportTest
+    operate/InspectorTest operate/OperatorTest
+    sdk/EmbeddingTest sdk/LogicOnTheWireTest sdk/RoomLogicTest
+    LINK muster_client Muster::Server)
+
+if(MUSTER_HAS_WEBSOCKETS)
+    muster_suites(server net/WebSocketTest)
 endif()
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    muster_test(DispatcherTest muster_net)
+
+find_package(Qt6 QUIET COMPONENTS Qml)
+if(TARGET Qt6::Qml)
+    muster_suites(server sdk/QmlTest LINK Qt6::Qml)
+else()
+    message(STATUS "Muster: building without the QML test (install qt6-declarative-dev)")
+endif()
+
+if(NOT UNIX)
+    return()
+endif()
+muster_suites(server app/OperatingTest app/ServerProgramTest net/BadInputTest operate/AttachTest)
+if(MUSTER_HAS_CONFIG)
+    muster_suites(server app/ConfigTest)
+endif()
+if(MUSTER_HAS_METRICS)
+    muster_suites(server operate/MetricsTest)
+endif()
+if(MUSTER_HAS_NATS)
+    muster_suites(server cluster/ClusterProgramTest)
+endif()
+if(MUSTER_HAS_TICKET_KEYS)
+    muster_suites(server app/TicketsTest)
 endif()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Ids.h"
+#include "NodeId.h"
 #include "World.h"
 
 #include <QByteArray>

@@ -1,13 +1,13 @@
 #include "Invariants.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 namespace muster::simulation {
 namespace {
 
 using namespace Qt::StringLiterals;
 
-QString flawOf(const Room &room, const CoreState &server)
+QString flawOf(const Room &room, const CoreParts &server)
 {
     std::set<quint16> seats;
     int hosts = 0;
@@ -42,8 +42,8 @@ RoomInfo listingOf(const Room &room)
 {
     const wire::RoomEntry entry = room.entry();
     return {.id = quint32(entry.id),
-            .name = entry.name,
-            .mode = entry.mode,
+            .name = toQString(entry.name),
+            .mode = toQString(entry.mode),
             .players = entry.players,
             .seats = entry.seats,
             .isPrivate = entry.flags.testFlag(RoomFlag::Private),
@@ -55,23 +55,23 @@ RoomInfo listingOf(const Room &room)
 bool agrees(const QVariantMap &seen, const Properties &properties)
 {
     QVariantMap held;
-    for (auto entry = properties.values().begin(); entry != properties.values().end(); ++entry)
-        held.insert(entry.key(), entry.value());
+    for (const auto &[key, value] : properties.values())
+        held.insert(toQString(key), toQByteArray(value));
     return seen == held;
 }
 
 bool seesRoom(const Client &client, const Room &room)
 {
     RoomInfo expected = listingOf(room);
-    expected.code = room.code();
-    expected.revision = room.revision();
+    expected.code = toQString(room.code());
+    expected.revision = room.describeMatch().revision;
     expected.match = room.match();
-    expected.seed = client.room().seed; // The room does not show it.
+    expected.seed = room.describeMatch().seed;
     const auto isSeen = [&](const Member &member) {
         const auto id = quint64(member.id);
         const bool host = room.flagsOf(member).testFlag(MemberFlag::Host);
         return client.members()->find(id)
-                   == MemberInfo{id, member.name, member.seat, host, member.ready, member.away}
+                   == MemberInfo{id, toQString(member.name), member.seat, host, member.ready, member.away}
                && agrees(client.properties(id), member.properties);
     };
     return client.room() == expected && agrees(client.properties(), room.properties())
@@ -82,7 +82,7 @@ bool seesRoom(const Client &client, const Room &room)
 bool knowsOfNothing(const cluster::Cluster &cluster)
 {
     const auto isEmpty = [](const admin::NodeRow &node) { return node.sessions == 0 && node.rooms == 0; };
-    return cluster.visits().all().empty() && std::ranges::all_of(cluster.status().nodes, isEmpty);
+    return cluster.proxies().all().empty() && std::ranges::all_of(cluster.status().nodes, isEmpty);
 }
 
 } // namespace
@@ -90,18 +90,18 @@ bool knowsOfNothing(const cluster::Cluster &cluster)
 const Session *findSession(const Nodes &nodes, quint64 id)
 {
     for (const auto &node : nodes) {
-        const auto &sessions = node->state().sessions.all();
+        const auto &sessions = node->parts().sessions.all();
         if (const auto found = sessions.find(SessionId{id}); found != sessions.end())
             return &found->second;
     }
     return nullptr;
 }
 
-void checkRooms(World &world, const CoreState &server)
+void checkRooms(World &world, const CoreParts &server)
 {
     for (const auto &[id, room] : server.rooms.all()) {
         if (const QString flaw = flawOf(room, server); !flaw.isEmpty())
-            world.fail(u"Room %1 %2"_s.arg(toString(id), flaw));
+            world.fail(u"Room %1 %2"_s.arg(textOf(id), flaw));
     }
 }
 
@@ -111,14 +111,14 @@ void checkView(World &world, const Nodes &nodes, const Client &client)
     std::map<quint64, RoomInfo> rooms;
     const Room *own = nullptr;
     for (const auto &node : nodes) {
-        for (const auto &[id, session] : node->state().sessions.all()) {
+        for (const auto &[id, session] : node->parts().sessions.all()) {
             if (client.watch().testFlag(WatchFlag::Roster))
-                roster[quint64(id)] = {quint64(id), session.name, session.isAway()};
+                roster[quint64(id)] = {quint64(id), toQString(session.name), session.isAway()};
         }
-        for (const auto &[id, room] : node->state().rooms.all()) {
+        for (const auto &[id, room] : node->parts().rooms.all()) {
             if (client.watch().testFlag(WatchFlag::Rooms) && !room.flags().testFlag(RoomFlag::Private))
                 rooms[quint64(id)] = listingOf(room);
-            if (node->state().rooms.roomOf(SessionId{client.sessionId()}) == id)
+            if (node->parts().rooms.roomOf(SessionId{client.sessionId()}) == id)
                 own = &room;
         }
     }
@@ -136,19 +136,19 @@ void checkView(World &world, const Nodes &nodes, const Client &client)
 
 void checkMembersArePresent(World &world, const Nodes &nodes, const Node &node)
 {
-    for (const auto &[id, room] : node.state().rooms.all()) {
+    for (const auto &[id, room] : node.parts().rooms.all()) {
         for (const Member &member : room.members()) {
             const Session *session = findSession(nodes, quint64(member.id));
             if (!session || session->isAway() || member.away)
-                world.fail(u"Room %1 has session %2 as a ghost, or as away"_s.arg(toString(id),
-                                                                                  toString(member.id)));
+                world.fail(
+                    u"Room %1 has session %2 as a ghost, or as away"_s.arg(textOf(id), textOf(member.id)));
         }
     }
 }
 
 void checkNothingRemains(World &world, const Core &core, const cluster::Cluster *cluster)
 {
-    const CoreState &server = core.state();
+    const CoreParts &server = core.parts();
     if (!server.sessions.all().empty() || !server.rooms.all().empty() || server.connections.count() > 0)
         world.fail(u"%1 sessions, %2 rooms and %3 connections remain"_s.arg(server.sessions.all().size())
                        .arg(server.rooms.all().size())

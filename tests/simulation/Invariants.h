@@ -10,7 +10,7 @@ namespace muster::simulation {
 const Session *findSession(const Nodes &nodes, quint64 id);
 
 /// After every turn: no room is over-full, empty, or without a host while a player is connected.
-void checkRooms(World &world, const CoreState &server);
+void checkRooms(World &world, const CoreParts &server);
 
 /// Once all is quiet: a connected client sees the lists and its room as the servers have them.
 void checkView(World &world, const Nodes &nodes, const Client &client);

@@ -18,7 +18,7 @@ public:
     quint32 randomSeed() override { return quint32(m_world.bits()); }
     void wakeBy(Instant deadline) override { m_alarm.setBy(deadline); }
 
-    std::unique_ptr<sdk::Transport> dial(const Endpoint & /*server*/) override
+    std::unique_ptr<sdk::Transport> dial() override
     {
         const Cable &cable = m_latest.emplace(m_world);
         Node &node = *m_nodes[m_world.bits() % m_nodes.size()];
@@ -31,6 +31,8 @@ public:
         }
         return std::make_unique<Socket>(*this, cable);
     }
+
+    void close(std::unique_ptr<sdk::Transport> link) override { static_cast<Socket &>(*link).close(); }
 
     void damageLink(Duration longest)
     {
@@ -56,7 +58,7 @@ private:
                 machine.wakeBy(machine.now());
             };
             m_cable.down->reader.ended = [this, &machine] {
-                m_failure = QStringLiteral("The link ended");
+                m_failure = "The link ended";
                 machine.wakeBy(machine.now());
             };
         }
@@ -68,10 +70,10 @@ private:
                 m_cable.up->sever(false);
         }
 
-        void write(QByteArrayView bytes) override { m_cable.up->write(bytes); }
-        QByteArray read() override { return std::exchange(m_input, {}); }
-        std::optional<QString> failure() const override { return m_failure; }
-        void close() override
+        void write(ByteView bytes) override { m_cable.up->write(bytes); }
+        ByteView read() override { return m_read = std::exchange(m_input, {}); }
+        std::optional<std::string> failure() const override { return m_failure; }
+        void close()
         {
             m_closing = true;
             m_cable.up->end();
@@ -80,7 +82,8 @@ private:
     private:
         Cable m_cable;
         QByteArray m_input;
-        std::optional<QString> m_failure;
+        QByteArray m_read;
+        std::optional<std::string> m_failure;
         bool m_closing = false;
     };
 

@@ -2,7 +2,7 @@
 
 #include "Invariants.h"
 #include "Whims.h"
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <QHostAddress>
 
@@ -28,7 +28,7 @@ public:
         m_cable.down->end();
     }
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override
+    qsizetype write(std::span<const ByteView> pieces) override
     {
         qsizetype taken = 0;
         for (const QByteArrayView piece : pieces) {
@@ -74,7 +74,7 @@ private:
 };
 
 /// Sees each request just before the rooms do, when the core's state says who must hear it.
-class Node::Bookkeeper : public Neighbours
+class Node::Bookkeeper : public RemoteNodes
 {
 public:
     explicit Bookkeeper(Node &node) : m_node(node) {}
@@ -93,12 +93,11 @@ private:
 Node::Node(World &world, const Limits &limits, Ledger *ledger)
     : m_world(world), m_ledger(ledger), m_wake(world, [this] { catchUp(); }),
       m_turn(world, [this] { endTurn(); }),
-      m_core(
-          limits, [&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); })
+      m_core(limits, {[&world] { return world.bits(); }, [this](const admin::Event &event) { note(event); }})
 {
     m_core.setModes({{Whims::Mode, [&world] { return std::make_unique<Whims>(world); }}});
     if (ledger)
-        m_core.inside(world.now()).state.neighbours = std::make_unique<Bookkeeper>(*this);
+        m_core.parts().remoteNodes = std::make_unique<Bookkeeper>(*this);
 }
 
 Node::~Node()
@@ -149,7 +148,7 @@ void Node::shutDown()
 {
     if (isPaused())
         return;
-    m_core.shutDown(m_world.now());
+    m_core.operate(m_world.now()).shutDown();
     endTurn();
     m_cluster->leave();
 }
@@ -173,7 +172,7 @@ void Node::endTurn()
     if (isPaused())
         return;
     m_core.endTurn(m_world.now());
-    checkRooms(m_world, state());
+    checkRooms(m_world, parts());
     m_turn.setBy(m_core.nextDeadline());
 }
 
@@ -197,14 +196,15 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
 {
     const bool isChat = frame.type == wire::Say::type;
     const wire::Send send = isChat ? wire::Send() : *wire::decode<wire::Send>(frame.body());
-    const Ledger::Note note{quint64(sender.id), isChat ? wire::decode<wire::Say>(frame.body())->text.toUtf8()
-                                                       : send.payload.bytes.toByteArray()};
+    const Ledger::Note note{quint64(sender.id),
+                            isChat ? toQByteArray(wire::decode<wire::Say>(frame.body())->text)
+                                   : toQByteArray(send.payload.bytes)};
     m_ledger->taken(note.from, sender.received.total(), note.text);
 
-    const auto room = state().rooms.all().find(state().rooms.roomOf(sender.id));
+    const auto room = parts().rooms.all().find(parts().rooms.roomOf(sender.id));
     QList<SessionId> audience;
     bool allowed = false;
-    if (room != state().rooms.all().end()) {
+    if (room != parts().rooms.all().end()) {
         for (const Member &member : room->second.members()) {
             const bool isSender = member.id == sender.id;
             allowed = allowed || (isSender && (isChat || member.isPlayer()));

@@ -2,8 +2,8 @@
 
 #include "Broker.h"
 #include "Cluster.h"
-#include "Ledger.h"
-#include "Network.h"
+#include "MessageLedger.h"
+#include "VirtualNetwork.h"
 
 namespace muster::simulation {
 
@@ -27,7 +27,7 @@ public:
     void shutDown();
 
     cluster::NodeId id() const { return m_id; }
-    const CoreState &state() const { return m_core.state(); }
+    const CoreParts &parts() const { return m_core.parts(); }
     const Core &core() const { return m_core; }
     const cluster::Cluster *cluster() const { return m_cluster; }
 
@@ -35,7 +35,10 @@ private:
     class Bookkeeper;
     class Socket;
 
-    void send(cluster::NodeId to, QByteArray datagram) override { m_broker->send(m_id, to, datagram); }
+    void send(cluster::NodeId to, std::string datagram) override
+    {
+        m_broker->send(m_id, to, toQByteArray(datagram));
+    }
 
     bool isPaused() const { return m_world.now() < m_pauseEnd; }
     void whenAwake(std::function<void()> job);

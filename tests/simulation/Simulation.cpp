@@ -2,7 +2,7 @@
 
 #include "Fleet.h"
 #include "Invariants.h"
-#include "Player.h"
+#include "RandomPlayer.h"
 
 namespace muster::simulation {
 namespace {
@@ -109,9 +109,9 @@ private:
     {
         std::set<quint64> onServers;
         for (const auto &node : m_nodes) {
-            if (node->state().scheduler.nextDue() != Never)
+            if (node->parts().scheduler.nextDue() != Never)
                 return std::nullopt;
-            for (const auto &[id, session] : node->state().sessions.all())
+            for (const auto &[id, session] : node->parts().sessions.all())
                 onServers.insert(quint64(id));
         }
         const bool full = std::ssize(onServers) >= m_limits.maxSessions;

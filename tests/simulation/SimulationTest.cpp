@@ -1,6 +1,5 @@
 #include "Simulation.h"
-
-#include <QTest>
+#include "Suite.h"
 
 using namespace muster::simulation;
 using namespace Qt::StringLiterals;
@@ -68,5 +67,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SimulationTest)
+MUSTER_SUITE(SimulationTest, QCoreApplication)
 #include "SimulationTest.moc"

@@ -1,6 +1,6 @@
 #include "Witnesses.h"
 
-#include "Ledger.h"
+#include "MessageLedger.h"
 
 namespace muster::simulation {
 

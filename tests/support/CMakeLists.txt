@@ -1,7 +1,14 @@
 muster_library(muster_test_support
-    SOURCES CuttableProxy.cpp Peer.cpp ServerProcess.cpp TestServer.cpp VirtualServer.cpp WebSocketFrames.cpp
-    PUBLIC muster_runtime Qt6::Test)
-target_compile_definitions(muster_test_support PRIVATE MUSTER_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
+    SOURCES
+        Certificates.cpp
+        CuttableProxy.cpp
+        Peer.cpp
+        ServerProcess.cpp
+        TestServer.cpp
+        VirtualServer.cpp
+        WebSocketFrames.cpp
+        $<$<BOOL:${UNIX}>:Ctl.cpp>
+    HEADERS muster_test_headers
+    PUBLIC muster_server_app Qt6::Test)
 
-muster_library(muster_certificates SOURCES Certificates.cpp PUBLIC Qt6::Network)
-target_link_libraries(muster_test_support PUBLIC muster_certificates)
+muster_library(muster_suite_main SOURCES SuiteMain.cpp HEADERS muster_test_headers PUBLIC Qt6::Test)

@@ -1,6 +1,6 @@
 #include "CuttableProxy.h"
 
-#include "util/Endpoint.h"
+#include "text/Endpoint.h"
 
 #include <QNetworkProxy>
 #include <QTcpSocket>

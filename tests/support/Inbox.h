@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wire/Codec.h"
+#include "Encoded.h"
 #include "wire/PacketReader.h"
 
 namespace muster::test {
@@ -13,7 +13,7 @@ public:
     {
         m_reader.feed(bytes);
         for (wire::Frame frame; m_reader.next(frame) == wire::PacketReader::Result::PacketReady;) {
-            m_packets.append({frame.type, frame.bytes.toByteArray()});
+            m_packets.append({frame.type, toQByteArray(frame.bytes)});
             m_counted += wire::isCounted(frame.type);
         }
     }

@@ -1,7 +1,7 @@
 #include "Peer.h"
 
 #include "Certificates.h"
-#include "net/Tls.h"
+#include "platform/Tls.h"
 
 #include <QNetworkProxy>
 #include <QSslSocket>
@@ -54,9 +54,9 @@ void Peer::read()
     inbox.feed(m_isWebSocket ? webSocket.feed(socket.readAll()) : socket.readAll());
 }
 
-wire::HelloAck Peer::hello(const QString &name, WatchFlags watch)
+wire::HelloAck Peer::hello(const QString &name, WatchedLists watch)
 {
-    send(wire::Hello{.watch = watch, .name = name});
+    send(wire::Hello{.watch = watch, .name = name.toStdString()});
     return await<wire::HelloAck>();
 }
 

@@ -2,7 +2,7 @@
 
 #include "Inbox.h"
 #include "WebSocketFrames.h"
-#include "util/Endpoint.h"
+#include "text/Endpoint.h"
 #include "wire/ConnectionPackets.h"
 
 #include <QTcpSocket>
@@ -26,7 +26,7 @@ public:
     /// `Origin: null`, to a WebSocket's request.
     explicit Peer(const Endpoint &server, const QByteArrayList &headers = {});
 
-    void send(const wire::Record auto &packet) { sendBytes(wire::encode(packet)); }
+    void send(const wire::Record auto &packet) { sendBytes(bytesOf(packet)); }
     void sendBytes(const QByteArray &bytes);
 
     /// Waits for the oldest packet of this type. If none comes, fails the test and returns an empty one.
@@ -40,7 +40,7 @@ public:
     }
 
     /// Sends Hello and waits for the answer.
-    wire::HelloAck hello(const QString &name = {}, WatchFlags watch = {});
+    wire::HelloAck hello(const QString &name = {}, WatchedLists watch = {});
 
     /// Leaves what arrives from now on to the system's buffers.
     void stopReading();

@@ -17,9 +17,9 @@ public:
             const auto wallClock = quint64(owner.m_now.time_since_epoch() / 1us) + owner.m_nodes.size();
             cluster = &cluster::Cluster::join(server.core, *this, {id, wallClock}, server.now);
         }
-        void send(cluster::NodeId to, QByteArray datagram) override
+        void send(cluster::NodeId to, std::string datagram) override
         {
-            owner.m_inFlight.emplace_back(to, datagram);
+            owner.m_inFlight.emplace_back(to, toQByteArray(datagram));
         }
 
         VirtualCluster &owner;

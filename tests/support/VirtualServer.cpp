@@ -11,7 +11,7 @@ public:
     explicit VirtualLink(VirtualPeer &peer) : m_peer(peer) {}
     ~VirtualLink() override { m_peer.connection = nullptr; }
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override
+    qsizetype write(std::span<const ByteView> pieces) override
     {
         const qsizetype window = m_peer.m_window;
         for (const QByteArrayView piece : pieces) {
@@ -58,9 +58,8 @@ void VirtualPeer::setWindow(qsizetype bytes)
 }
 
 VirtualServer::VirtualServer(const Limits &limits, TicketCheck checkTicket)
-    : core(
-        limits, [random = QRandomGenerator(1)]() mutable { return random.generate64(); },
-        [this](const admin::Event &event) { events.append(event); }, std::move(checkTicket))
+    : core(limits, {[random = QRandomGenerator(1)]() mutable { return random.generate64(); },
+                    [this](const admin::Event &event) { events.append(event); }, std::move(checkTicket)})
 {
 }
 
@@ -111,8 +110,8 @@ void VirtualServer::wait(Duration duration)
 
 void VirtualServer::serveAllWaiting()
 {
-    while (state().scheduler.nextDue() != Never)
-        wait(std::max(state().scheduler.nextDue(), now) - now);
+    while (parts().scheduler.nextDue() != Never)
+        wait(std::max(parts().scheduler.nextDue(), now) - now);
 }
 
 void VirtualServer::seat(std::span<VirtualPeer *> members, const wire::CreateRoom &setup)

@@ -18,7 +18,7 @@ public:
     explicit VirtualPeer(VirtualServer &server) : m_server(server) {}
 
     /// Sends the packets in one write, and lets the server handle them.
-    void send(const wire::Record auto &...packets) { sendBytes((wire::encode(packets) + ...)); }
+    void send(const wire::Record auto &...packets) { sendBytes(bytesOf(packets...)); }
     void sendBytes(const QByteArray &bytes);
 
     /// Hands the server the bytes, and leaves its turn open.
@@ -49,7 +49,7 @@ public:
 
     Inbox inbox;
     SessionId id{};
-    QByteArray token;
+    Bytes token;
     int writes = 0;
     bool finished = false;
     bool isRead = true;
@@ -96,13 +96,13 @@ public:
     void settleLists() { wait(100ms); }
 
     Operator operate() { return core.operate(now); }
-    const CoreState &state() const { return core.state(); }
+    const CoreParts &parts() const { return core.parts(); }
 
     Instant now{1h};
     bool linksOpenWithRoundTrip = false;
     QList<admin::Event> events;
     RoomId lastRoom{};
-    QString lastCode;
+    std::string lastCode;
     Core core;
 
 private:

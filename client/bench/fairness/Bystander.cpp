@@ -1,6 +1,6 @@
 #include "fairness/Bystander.h"
 
-#include "fairness/Hog.h"
+#include "fairness/BurstClient.h"
 
 namespace muster::bench {
 
@@ -30,7 +30,7 @@ void Bystander::run()
 {
     try {
         Loop loop(m_options);
-        Hog client(loop, 0);
+        BurstClient client(loop, 0);
         for (Instant sentAt = Clock::now(); !isInterruptionRequested(); client.send({})) {
             const Instant deadline = sentAt + m_options.timeout;
             while (client.isBusy() && Clock::now() < deadline)

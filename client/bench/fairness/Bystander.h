@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Options.h"
+#include "BenchOptions.h"
 #include "measure/Histogram.h"
 
 #include <QThread>

@@ -1,8 +1,8 @@
 #include "fairness/Fairness.h"
 
+#include "fairness/BurstClient.h"
 #include "fairness/Bystander.h"
-#include "fairness/Hog.h"
-#include "load/Crowd.h"
+#include "load/ClientPool.h"
 #include "measure/Meter.h"
 #include "measure/Progress.h"
 #include "wire/ConnectionPackets.h"
@@ -14,11 +14,16 @@ namespace {
 using namespace Qt::StringLiterals;
 using namespace wire;
 
-/// `packets`, as often as the default bursts of packets and bytes allow.
-QByteArray burstOf(const auto &...packets)
+std::string repeated(const std::string &bytes, std::size_t times)
 {
-    const QByteArray once = (encode(packets) + ...);
-    return once.repeated(std::min<qsizetype>(4800 / sizeof...(packets), 250'000 / once.size()));
+    return QByteArray::fromStdString(bytes).repeated(qsizetype(times)).toStdString();
+}
+
+/// `packets`, as often as the default bursts of packets and bytes allow.
+std::string burstOf(const auto &...packets)
+{
+    const std::string once = encode(packets...);
+    return repeated(once, std::min(4800 / sizeof...(packets), 250'000 / once.size()));
 }
 
 /// One case's clients, and the most memory that the servers took for them.
@@ -30,14 +35,14 @@ public:
     {
     }
 
-    Hog &add(bool plain = false) { return hogs.emplace_back(m_loop, int(hogs.size()), plain); }
+    BurstClient &add(bool plain = false) { return clients.emplace_back(m_loop, int(clients.size()), plain); }
 
-    /// The first `players` of the hogs then sit in `room`, which has a seat more unless it has all 64.
+    /// The first `players` of the clients then sit in `room`, which has a seat more unless it has all 64.
     void fillRoom(int players, int spectators)
     {
         add().send(encode(CreateRoom{quint16(std::min<int>(players + 1, MaxSeats))}));
         settle();
-        room = hogs.front().room();
+        room = clients.front().room();
         for (int index = 1; index < players + spectators; ++index)
             add().send(encode(JoinRoom{.room = room, .spectate = index >= players}));
         settle();
@@ -46,24 +51,24 @@ public:
     /// As many properties as each player can have.
     void fillProperties()
     {
-        for (Hog &player : hogs) {
-            QByteArray packets;
+        for (BurstClient &player : clients) {
+            std::string packets;
             for (char16_t key = 0; key < 384; ++key)
-                packets += encode(SetProperty{player.id(), QChar(key), "x"});
+                packets += encode(SetProperty{player.id(), QString(QChar(key)).toStdString(), "x"});
             player.send(packets);
         }
         settle();
     }
 
-    void sendFrom(int first, int count, const QByteArray &packets)
+    void sendFrom(int first, int count, const std::string &packets)
     {
         for (int index = first; index < first + count; ++index)
-            hogs[index].send(packets);
+            clients[index].send(packets);
     }
 
-    void sendFromTheLobby(const QByteArray &packets)
+    void sendFromTheLobby(const std::string &packets)
     {
-        while (std::ssize(hogs) < 2 * half)
+        while (std::ssize(clients) < 2 * half)
             add();
         settle();
         sendFrom(0, 2 * half, packets);
@@ -72,8 +77,8 @@ public:
     void settle()
     {
         const Instant deadline = Clock::now() + 10 * m_options.timeout;
-        for (Instant sampleAt; std::ranges::any_of(hogs, &Hog::isBusy); m_loop.turn(sampleAt)) {
-            Crowd::throwIfInterrupted();
+        for (Instant sampleAt; std::ranges::any_of(clients, &BurstClient::isBusy); m_loop.turn(sampleAt)) {
+            ClientPool::throwIfInterrupted();
             if (Clock::now() >= deadline)
                 throw Failure{u"The server did not get through its requests in ten times --timeout."_s};
             if (Clock::now() >= sampleAt) {
@@ -92,19 +97,19 @@ private:
     Loop m_loop;
 
 public:
-    std::deque<Hog> hogs;
+    std::deque<BurstClient> clients;
 };
 
 void watchHeavyRoom(Scene &scene, int spectators, bool plain, qsizetype visits)
 {
     scene.fillRoom(scene.half, 0);
     scene.fillProperties();
-    const QByteArray visit = encode(JoinRoom{.room = scene.room, .spectate = true}) + encode(LeaveRoom{});
+    const std::string visit = encode(JoinRoom{.room = scene.room, .spectate = true}) + encode(LeaveRoom{});
     for (int count = 0; count < spectators; ++count)
-        scene.add(plain).send(visit.repeated(visits));
+        scene.add(plain).send(repeated(visit, visits));
 }
 
-void fromPlayers(Scene &scene, int spectators, const QByteArray &packets)
+void fromPlayers(Scene &scene, int spectators, const std::string &packets)
 {
     scene.fillRoom(scene.half, spectators);
     scene.sendFrom(0, scene.half, packets);
@@ -126,8 +131,8 @@ constexpr std::array Cases{
     Case{"readyUnacknowledgedMs", "the same, acknowledging nothing"_L1,
          [](Scene &scene) {
              fromPlayers(scene, 0, burstOf(Ready{true}, Ready{false}));
-             for (Hog &hog : scene.hogs)
-                 hog.acknowledges = false;
+             for (BurstClient &client : scene.clients)
+                 client.acknowledges = false;
          }},
     Case{"smallSendsMs", "players Send nothing to all"_L1,
          [](Scene &scene) { fromPlayers(scene, scene.half, burstOf(Send{})); }},
@@ -136,12 +141,12 @@ constexpr std::array Cases{
              fromPlayers(scene, scene.half, burstOf(Send{.payload = {QByteArray(16'000, 'x')}}));
          }},
     Case{"chatMs", "players Say 1 KiB"_L1,
-         [](Scene &scene) { fromPlayers(scene, 0, burstOf(Say{QString(MaxChatBytes, u'x')})); }},
+         [](Scene &scene) { fromPlayers(scene, 0, burstOf(Say{std::string(MaxChatBytes, 'x')})); }},
     Case{"propertiesMs", "players change a property"_L1,
          [](Scene &scene) {
              scene.fillRoom(scene.half, 0);
-             for (Hog &hog : scene.hogs)
-                 hog.send(burstOf(SetProperty{hog.id(), u"k"_s, "a"}, SetProperty{hog.id(), u"k"_s, "b"}));
+             for (BurstClient &client : scene.clients)
+                 client.send(burstOf(SetProperty{client.id(), "k", "a"}, SetProperty{client.id(), "k", "b"}));
          }},
     Case{"matchesMs", "a host starts and ends matches"_L1,
          [](Scene &scene) {
@@ -154,15 +159,15 @@ constexpr std::array Cases{
          [](Scene &scene) { scene.sendFromTheLobby(burstOf(CreateRoom{}, LeaveRoom{})); }},
     Case{"quickMatchesMs", "all ask for quick matches and leave"_L1,
          [](Scene &scene) {
-             scene.sendFromTheLobby(burstOf(QuickMatch{MaxSeats, u"fairness"_s}, LeaveRoom{}));
+             scene.sendFromTheLobby(burstOf(QuickMatch{MaxSeats, "fairness"}, LeaveRoom{}));
          }},
     Case{"codesMs", "all try codes made of combining marks"_L1,
          [](Scene &scene) {
-             scene.sendFromTheLobby(burstOf(JoinRoom{.code = u"\u0301\u0316"_s.repeated(32)}));
+             scene.sendFromTheLobby(burstOf(JoinRoom{.code = repeated("\u0301\u0316", 32)}));
          }},
     Case{"watchesMs", "all start and stop watching the lists"_L1,
          [](Scene &scene) {
-             scene.sendFromTheLobby(burstOf(Watch{WatchFlag::Roster | WatchFlag::Rooms}, Watch{}));
+             scene.sendFromTheLobby(burstOf(Watch{{WatchFlag::Roster, WatchFlag::Rooms}}, Watch{}));
          }},
     Case{"pingsMs", "all ping"_L1, [](Scene &scene) { scene.sendFromTheLobby(burstOf(Ping{})); }},
 };

@@ -1,6 +1,6 @@
 #include "load/RosterViews.h"
 
-#include "util/Result.h"
+#include "text/Result.h"
 #include "wire/Codec.h"
 
 namespace muster::bench {
@@ -11,7 +11,7 @@ void RosterViews::expect(SessionId session, bool listed)
     put(m_expected, session, listed);
 }
 
-void RosterViews::apply(int watcher, QByteArrayView body)
+void RosterViews::apply(int watcher, ByteView body)
 {
     const Change &change = decoded(body);
     View &view = m_views[watcher];
@@ -37,7 +37,7 @@ void RosterViews::put(Sessions &sessions, SessionId session, bool member)
     sessions.setBit(*slot, member);
 }
 
-const RosterViews::Change &RosterViews::decoded(QByteArrayView body)
+const RosterViews::Change &RosterViews::decoded(ByteView body)
 {
     constexpr qsizetype Remembered = 256;
     const auto known = m_changes.constFind(QByteArray::fromRawData(body.data(), body.size()));
@@ -55,7 +55,7 @@ const RosterViews::Change &RosterViews::decoded(QByteArrayView body)
         put(change.mentioned, session, true);
     if (m_changes.size() >= Remembered)
         m_changes.clear();
-    return *m_changes.insert(body.toByteArray(), change);
+    return *m_changes.insert(QByteArray(body.data(), body.size()), change);
 }
 
 } // namespace muster::bench

@@ -17,7 +17,7 @@ public:
     void expect(SessionId session, bool listed);
 
     /// Takes a RosterUpdate's body. Throws Failure if it is malformed.
-    void apply(int watcher, QByteArrayView body);
+    void apply(int watcher, ByteView body);
 
     bool agrees(int watcher) const;
 
@@ -36,7 +36,7 @@ private:
     };
 
     void put(Sessions &sessions, SessionId session, bool member);
-    const Change &decoded(QByteArrayView body);
+    const Change &decoded(ByteView body);
 
     QHash<SessionId, qsizetype> m_slots;
     QHash<QByteArray, Change> m_changes; ///< Thousands of watchers get the same bytes: decode them once.

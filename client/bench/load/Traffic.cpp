@@ -1,6 +1,6 @@
 #include "load/Traffic.h"
 
-#include "util/Units.h"
+#include "text/Units.h"
 
 #include <QtEndian>
 
@@ -26,25 +26,25 @@ static_assert(sizeof(Stamp) == Traffic::MinMessageSize);
 
 } // namespace
 
-Traffic::Traffic(Crowd &crowd, const Options &options)
-    : m_crowd(crowd), m_options(options), m_ledger(crowd.size(), options.roomSize),
+Traffic::Traffic(ClientPool &pool, const Options &options)
+    : m_pool(pool), m_options(options), m_ledger(pool.size(), options.roomSize),
       m_payload(options.messageSize, '.')
 {
-    crowd.setActivity(this);
+    pool.setActivity(this);
 }
 
 void Traffic::flood()
 {
     m_mode = Mode::Flood;
     m_start = m_lastDelivery = Clock::now();
-    for (int sender = 0; sender < m_crowd.size(); ++sender)
+    for (int sender = 0; sender < m_pool.size(); ++sender)
         fillWindow(sender, m_start);
 }
 
 void Traffic::pace()
 {
     // Real players do not send in step with their room, which would let a server merge their messages.
-    m_order.resize(m_crowd.size());
+    m_order.resize(m_pool.size());
     std::iota(m_order.begin(), m_order.end(), 0);
     std::shuffle(m_order.begin(), m_order.end(), std::mt19937());
     m_mode = Mode::Paced;
@@ -55,8 +55,8 @@ Faults Traffic::finish()
 {
     m_mode = Mode::Quiet;
     // Running out of patience is no failure here: what has not come by then is counted as lost.
-    std::ignore = m_crowd.runUntilNone(QStringLiteral("deliveries under way"),
-                                       [this] { return m_ledger.outstanding(); });
+    std::ignore = m_pool.runUntilNone(QStringLiteral("deliveries under way"),
+                                      [this] { return m_ledger.outstanding(); });
     return m_ledger.faults();
 }
 
@@ -72,18 +72,18 @@ Instant Traffic::advance(Instant now)
     if (m_mode == Mode::Flood)
         return Never;
     // One round at most, so that a tester that has fallen behind still reads.
-    for (int sent = 0; sent < m_crowd.size() && nextDue() <= now; ++sent, ++m_paced)
-        send(m_order[m_paced % m_crowd.size()], nextDue());
+    for (int sent = 0; sent < m_pool.size() && nextDue() <= now; ++sent, ++m_paced)
+        send(m_order[m_paced % m_pool.size()], nextDue());
     return nextDue();
 }
 
 Instant Traffic::nextDue() const
 {
-    const std::chrono::duration<double> elapsed(double(m_paced) / m_options.rate / m_crowd.size());
+    const std::chrono::duration<double> elapsed(double(m_paced) / m_options.rate / m_pool.size());
     return m_start + std::chrono::duration_cast<Duration>(elapsed);
 }
 
-void Traffic::onMessage(int player, QByteArrayView payload, Instant now)
+void Traffic::onMessage(int player, ByteView payload, Instant now)
 {
     if (payload.size() != m_payload.size())
         failAsStray(player);
@@ -110,7 +110,7 @@ void Traffic::send(int sender, Instant due)
 {
     const Stamp stamp{quint32(sender), m_ledger.recordSend(sender), due.time_since_epoch().count()};
     qToUnaligned(stamp, m_payload.data());
-    m_crowd[sender].send(m_payload);
+    m_pool[sender].send(m_payload);
 }
 
 } // namespace muster::bench

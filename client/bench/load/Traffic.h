@@ -1,20 +1,20 @@
 #pragma once
 
-#include "load/Crowd.h"
+#include "load/ClientPool.h"
 #include "measure/Histogram.h"
 #include "measure/Ledger.h"
 
 namespace muster::bench {
 
-/// Has every player of a crowd send messages to its room, and checks and times each delivery.
+/// Has every player of a pool send messages to its room, and checks and times each delivery.
 class Traffic final : private Activity
 {
 public:
     /// A message begins with its sender, its sequence number and the time it was due.
     static constexpr int MinMessageSize = 16;
 
-    Traffic(Crowd &crowd, const Options &options);
-    ~Traffic() override { m_crowd.setActivity(nullptr); }
+    Traffic(ClientPool &pool, const Options &options);
+    ~Traffic() override { m_pool.setActivity(nullptr); }
 
     /// Each player sends again as soon as fewer than `inFlight` of its messages are under way.
     void flood();
@@ -34,12 +34,12 @@ private:
     enum class Mode { Quiet, Flood, Paced };
 
     Instant advance(Instant now) override;
-    void onMessage(int player, QByteArrayView payload, Instant now) override;
+    void onMessage(int player, ByteView payload, Instant now) override;
     Instant nextDue() const;
     void fillWindow(int sender, Instant now);
     void send(int sender, Instant due);
 
-    Crowd &m_crowd;
+    ClientPool &m_pool;
     Options m_options;
     Ledger m_ledger;
     Histogram m_latency;

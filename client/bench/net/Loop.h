@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Options.h"
+#include "BenchOptions.h"
 #include "net/Network.h"
 
 #include <map>
@@ -15,12 +15,13 @@ public:
     class Handler : public Network::Handler
     {
     public:
+        virtual void flush() {}
         virtual void wake(Instant /*now*/) {}
     };
 
     explicit Loop(const Options &options);
 
-    std::unique_ptr<Stream> dial(int player, Handler &handler) { return m_network->dial(player, handler); }
+    std::unique_ptr<Transport> dial(int player, Handler &handler) { return m_network->dial(player, handler); }
     void flushBeforeWaiting(Handler &handler) { m_unflushed.push_back(&handler); }
     void wakeAt(Instant due, Handler &handler) { m_alarms.emplace_hint(m_alarms.end(), due, &handler); }
 

@@ -1,48 +1,11 @@
 #include "net/QtNetwork.h"
 
-#include "net/StreamTransport.h"
-
 #include <QCoreApplication>
 
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 namespace muster::bench {
-
-class QtNetwork::TransportStream final : public Stream
-{
-public:
-    TransportStream(QtNetwork &network, const Endpoint &server, Handler &handler)
-        : m_network(network), m_handler(handler),
-          m_transport(network.m_platform.newStream(server), [this] { markReady(); })
-    {
-    }
-
-    QString problem() const override { return m_transport.failure().value_or(QString()) + u'.'; }
-
-    std::optional<QByteArrayView> read() override
-    {
-        m_network.m_buffer = m_transport.read();
-        if (m_transport.failure() && m_network.m_buffer.isEmpty())
-            return std::nullopt;
-        if (m_transport.failure())
-            markReady();
-        return m_network.m_buffer;
-    }
-
-    qsizetype write(QByteArrayView bytes) override
-    {
-        m_transport.write(bytes);
-        return bytes.size();
-    }
-
-private:
-    void markReady() { m_network.m_ready.push_back(&m_handler); }
-
-    QtNetwork &m_network;
-    Handler &m_handler;
-    sdk::StreamTransport m_transport;
-};
 
 QtNetwork::QtNetwork(const QList<Endpoint> &servers, const QString &caFile) : m_servers(servers)
 {
@@ -63,9 +26,10 @@ QtNetwork::~QtNetwork()
     close(int(m_alarm.socket()));
 }
 
-std::unique_ptr<Stream> QtNetwork::dial(int player, Handler &handler)
+std::unique_ptr<Transport> QtNetwork::dial(int player, Handler &handler)
 {
-    return std::make_unique<TransportStream>(*this, m_servers.at(player % m_servers.size()), handler);
+    return m_platform.dial(m_servers.at(player % m_servers.size()),
+                           [this, &handler] { m_ready.push_back(&handler); });
 }
 
 void QtNetwork::wait(Duration longest)

@@ -18,16 +18,13 @@ public:
     ~QtNetwork() override;
     Q_DISABLE_COPY_MOVE(QtNetwork)
 
-    std::unique_ptr<Stream> dial(int player, Handler &handler) override;
+    std::unique_ptr<Transport> dial(int player, Handler &handler) override;
     void wait(Duration longest) override;
 
 private:
-    class TransportStream;
-
     QList<Endpoint> m_servers;
     /// Handlers throw, so they are called after Qt's event loop and never from inside it.
     std::vector<Handler *> m_ready;
-    QByteArray m_buffer;
     QSocketNotifier m_alarm{QSocketNotifier::Read}; ///< On a timerfd: Qt's timers count whole milliseconds.
     sdk::QtPlatform m_platform{nullptr};
 };

@@ -1,6 +1,6 @@
 #include "net/TcpNetwork.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <array>
 #include <cerrno>
@@ -55,7 +55,7 @@ void setOption(int descriptor, int level, int option, T value)
 
 } // namespace
 
-class TcpNetwork::TcpStream final : public Stream
+class TcpNetwork::TcpStream final : public Transport
 {
 public:
     TcpStream(TcpNetwork &network, const Server &server, int descriptor, Handler &handler)
@@ -68,27 +68,43 @@ public:
     ~TcpStream() override { close(m_descriptor); }
     Q_DISABLE_COPY_MOVE(TcpStream)
 
-    QString problem() const override { return explainSocketError(m_error, m_server.name); }
-
-    void watch(int operation) const
+    std::optional<std::string> failure() const override
     {
-        epoll_event event{m_blocked ? EPOLLIN | EPOLLOUT : quint32(EPOLLIN), {&m_handler}};
+        return m_ended ? std::optional(explainSocketError(m_error, m_server.name).toStdString())
+                       : std::nullopt;
+    }
+
+    void watch(int operation)
+    {
+        epoll_event event{m_blocked ? EPOLLIN | EPOLLOUT : quint32(EPOLLIN), {this}};
         if (epoll_ctl(m_network.m_epoll, operation, m_descriptor, &event) != 0)
             failToPoll();
     }
 
-    std::optional<QByteArrayView> read() override
+    ByteView read() override
     {
         std::vector<char> &buffer = m_network.m_buffer;
         const ssize_t size = recv(m_descriptor, buffer.data(), buffer.size(), 0);
-        if (size == 0 || (size < 0 && noteFailure()))
-            return std::nullopt;
-        return QByteArrayView(buffer.data(), std::max<ssize_t>(size, 0));
+        m_ended = size == 0 || (size < 0 && noteFailure());
+        return {buffer.data(), std::max<ssize_t>(size, 0)};
     }
 
-    qsizetype write(QByteArrayView bytes) override
+    /// A failure shows in read(), after whatever the server said last.
+    void write(ByteView bytes) override { m_unsent.append(m_blocked ? bytes : bytes.sliced(send(bytes))); }
+
+    /// May destroy this.
+    void handle(std::uint32_t events)
     {
-        ssize_t taken = send(m_descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (events & EPOLLOUT)
+            m_unsent.remove(0, send(m_unsent));
+        if (events != EPOLLOUT)
+            m_handler.read();
+    }
+
+private:
+    Size send(ByteView bytes)
+    {
+        ssize_t taken = ::send(m_descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
         if (taken < 0)
             taken = noteFailure() ? bytes.size() : 0;
         if (const bool blocked = taken < bytes.size(); std::exchange(m_blocked, blocked) != blocked)
@@ -96,7 +112,6 @@ public:
         return taken;
     }
 
-private:
     /// Keeps the first error, which the system reports only once. False if the call merely has to wait.
     bool noteFailure()
     {
@@ -111,7 +126,9 @@ private:
     Handler &m_handler;
     int m_descriptor;
     int m_error = 0;
+    QByteArray m_unsent;
     bool m_blocked = false;
+    bool m_ended = false;
 };
 
 TcpNetwork::TcpNetwork(const QList<Endpoint> &servers) : m_buffer(ReadSize)
@@ -149,7 +166,7 @@ TcpNetwork::Server TcpNetwork::resolve(const Endpoint &server)
     return resolved;
 }
 
-std::unique_ptr<Stream> TcpNetwork::dial(int player, Handler &handler)
+std::unique_ptr<Transport> TcpNetwork::dial(int player, Handler &handler)
 {
     const Server &server = m_servers[player % m_servers.size()];
     const int descriptor = socket(server.address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -171,13 +188,8 @@ void TcpNetwork::wait(Duration longest)
     const int count = epoll_pwait2(m_epoll, events.data(), EventsInATurn, &timeout, nullptr);
     if (count < 0 && errno != EINTR)
         failToPoll();
-    for (const epoll_event &event : std::span(events).first(std::max(count, 0))) {
-        auto *handler = static_cast<Handler *>(event.data.ptr);
-        if (event.events != EPOLLOUT)
-            handler->read();
-        if (event.events & EPOLLOUT)
-            handler->flush();
-    }
+    for (const epoll_event &event : std::span(events).first(std::max(count, 0)))
+        static_cast<TcpStream *>(event.data.ptr)->handle(event.events);
 }
 
 // connect() searches for a free port, slowly once half of them are taken. Each source address has its own.

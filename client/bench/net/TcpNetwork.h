@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/Network.h"
-#include "util/Endpoint.h"
+#include "text/Endpoint.h"
 
 #include <QList>
 
@@ -19,7 +19,7 @@ public:
     ~TcpNetwork() override;
     Q_DISABLE_COPY_MOVE(TcpNetwork)
 
-    std::unique_ptr<Stream> dial(int player, Handler &handler) override;
+    std::unique_ptr<Transport> dial(int player, Handler &handler) override;
     void wait(Duration longest) override;
 
 private:

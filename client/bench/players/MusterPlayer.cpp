@@ -1,30 +1,14 @@
 #include "players/MusterPlayer.h"
 
-#include "util/Text.h"
-#include "util/Units.h"
-#include "wire/Codec.h"
+#include "text/Text.h"
+#include "text/Units.h"
 #include "wire/ListPackets.h"
 #include "wire/RoomEvents.h"
-#include "wire/RoomRequests.h"
 
 namespace muster::bench {
 namespace {
 
 using namespace Qt::StringLiterals;
-
-[[noreturn]] void failAsGarbled()
-{
-    throw Failure{u"The server does not speak Muster's protocol. Check the address and --target."_s};
-}
-
-template <typename Packet>
-Packet unpack(const wire::Frame &frame)
-{
-    std::optional<Packet> packet = wire::decode<Packet>(frame.body());
-    if (!packet)
-        failAsGarbled();
-    return std::move(*packet);
-}
 
 QString describeRates(const wire::HelloAck &terms)
 {
@@ -45,7 +29,12 @@ QString adviceFor(CloseReason reason, const wire::HelloAck &terms)
     case CloseReason::ServerFull:
         return u" Lower --sessions, or raise the server's --max-sessions, its --max-per-address or its limit "
                "on open files."_s;
+    case CloseReason::Malformed:
+    case CloseReason::Version:
+        return u" Check the address and --target."_s;
     case CloseReason::BadFrame:
+        if (terms.maxPacket == 0)
+            return u" Check the address and --target."_s;
         return u" Lower --size, or raise the server's --max-packet of %1."_s.arg(formatSize(terms.maxPacket));
     case CloseReason::SlowReader:
         return u" Messages piled up faster than this machine read them. Send less, or raise the server's "
@@ -59,162 +48,132 @@ QString adviceFor(CloseReason reason, const wire::HelloAck &terms)
     }
 }
 
-QString explainGoodbye(const wire::Goodbye &goodbye, const wire::HelloAck &terms, int player)
-{
-    const QString words = goodbye.text.isEmpty() ? QString() : u", "_s + inQuotes(goodbye.text);
-    return u"The server sent session %1 away (%2%3).%4"_s.arg(
-        QString::number(player + 1), nameOf(goodbye.reason), words, adviceFor(goodbye.reason, terms));
-}
-
 } // namespace
-
-void MusterPlayer::sendCounted(const auto &packet)
-{
-    wire::encodeInto(stage().scratch, packet);
-    m_log.append(stage().scratch);
-    if (isLinked() && m_phase != Phase::Resuming)
-        sendUnsent();
-}
-
-void MusterPlayer::sendUnsent()
-{
-    for (; m_log.hasUnsent(); m_log.markNextSent())
-        write(m_log.nextUnsent());
-}
 
 void MusterPlayer::enter(const Place &place)
 {
-    m_log = {};
-    m_received = {};
-    const WatchFlags watch = place.watchesRoster ? WatchFlag::Roster : WatchFlags();
+    m_protocol.emplace(static_cast<Dialer &>(*this), index() + 1);
+    m_protocol->settings = {.name = "bench-" + std::to_string(index() + 1),
+                            .watch = WatchedLists().setFlag(WatchFlag::Roster, place.watchesRoster),
+                            .autoReconnect = false,
+                            .unpaced = true};
+    m_protocol->start("the address given", Clock::now());
+    m_wantsSeat = place.seats > 0;
     if (place.founder)
-        sendCounted(wire::JoinRoom{.code = static_cast<const MusterPlayer *>(place.founder)->m_roomCode});
-    else if (place.seats > 0)
-        sendCounted(wire::CreateRoom{.seats = quint16(place.seats), .flags = RoomFlag::Private});
-    greet({.watch = watch, .name = u"bench-%1"_s.arg(index() + 1)}, Phase::Greeting);
-}
-
-void MusterPlayer::resume()
-{
-    greet({.token = m_terms.token, .received = m_received.acknowledge()}, Phase::Resuming);
-}
-
-void MusterPlayer::greet(const wire::Hello &hello, Phase phase)
-{
-    m_phase = phase;
-    m_reader = wire::PacketReader();
-    QByteArray greeting = wire::encode(hello);
-    for (; phase == Phase::Greeting && m_log.hasUnsent(); m_log.markNextSent())
-        greeting.append(m_log.nextUnsent());
-    openLink(greeting);
-}
-
-void MusterPlayer::send(QByteArrayView payload)
-{
-    sendCounted(wire::Send{.payload = {payload}});
+        submit(wire::JoinRoom{.code = static_cast<const MusterPlayer *>(place.founder)->m_roomCode});
+    else if (m_wantsSeat)
+        submit(wire::CreateRoom{.seats = quint16(place.seats), .flags = RoomFlag::Private});
+    flush();
 }
 
 void MusterPlayer::ping()
 {
-    write(wire::encode(wire::Ping{}));
+    m_protocol->ping(Instant());
+    flushSoon();
 }
 
 void MusterPlayer::leave()
 {
-    write(wire::encode(wire::Goodbye{CloseReason::Leaving}));
-    m_phase = Phase::Leaving;
+    if (m_protocol)
+        m_protocol->leave(Clock::now());
+    m_protocol.reset();
 }
 
-void MusterPlayer::linkEnded(const QString &problem)
+void MusterPlayer::cutAndResume()
 {
-    if (m_phase == Phase::Leaving)
-        Player::leave();
-    else
-        Player::linkEnded(problem);
+    m_isResuming = true;
+    m_protocol->dropLink(0s, Clock::now());
+    flushSoon();
 }
 
-void MusterPlayer::receive(QByteArrayView bytes, Instant now)
+void MusterPlayer::read()
 {
-    using Read = wire::PacketReader::Result;
-    if (m_phase == Phase::Leaving)
+    if (m_protocol) {
+        const Instant now = Clock::now();
+        m_protocol->listen(now);
+        takeEvents(now);
+        flushSoon();
+    } else if (m_closing && (m_closing->read(), m_closing->failure())) {
+        m_closing.reset();
+        stage().audience.onAnswered();
+    }
+}
+
+void MusterPlayer::flushSoon()
+{
+    if (!std::exchange(m_willFlush, true))
+        stage().loop.flushBeforeWaiting(*this);
+}
+
+void MusterPlayer::flush()
+{
+    m_willFlush = false;
+    if (!m_protocol)
         return;
-    m_reader.feed(bytes);
-    wire::Frame frame;
-    for (Read read; (read = m_reader.next(frame)) != Read::NeedMoreData;) {
-        if (read == Read::InvalidPacket)
-            failAsGarbled();
-        if (!wire::isCounted(frame.type))
-            handleUncounted(frame);
-        else if (m_phase == Phase::Live)
-            handleCounted(frame, now);
-    }
-    acknowledgeIfDue(now);
-}
-
-void MusterPlayer::handleCounted(const wire::Frame &frame, Instant now)
-{
-    m_received.count(frame.bytes.size(), now);
-    if (frame.type == wire::Message::type) {
-        stage().audience.onMessage(index(), unpack<wire::Message>(frame).payload.bytes, now);
-    } else if (frame.type == wire::RoomState::type) {
-        m_roomCode = unpack<wire::RoomState>(frame).code;
-    } else if (frame.type == wire::RoomCreated::type || frame.type == wire::RoomJoined::type) {
-        stage().audience.onAnswered();
-    } else if (frame.type == wire::Error::type) {
-        throw Failure{u"The server refused a request of session %1 (%2)."_s.arg(
-            QString::number(index() + 1), nameOf(unpack<wire::Error>(frame).code))};
-    }
-}
-
-void MusterPlayer::handleUncounted(const wire::Frame &frame)
-{
-    if (frame.type == wire::Ack::type) {
-        if (!m_log.acknowledge(unpack<wire::Ack>(frame).received))
-            throw Failure{u"The server acknowledged packets that were never sent."_s};
-    } else if (frame.type == wire::Ping::type) {
-        if (m_phase == Phase::Live)
-            write(wire::encode(wire::Pong{unpack<wire::Ping>(frame).stamp}));
-    } else if (frame.type == wire::Pong::type) {
-        stage().audience.onAnswered();
-    } else if (frame.type == wire::RosterUpdate::type) {
-        stage().audience.onRosterUpdate(index(), frame.body());
-    } else if (frame.type == wire::HelloAck::type) {
-        accept(unpack<wire::HelloAck>(frame));
-    } else if (frame.type == wire::Goodbye::type) {
-        throw Failure{explainGoodbye(unpack<wire::Goodbye>(frame), m_terms, index())};
-    }
-}
-
-void MusterPlayer::accept(const wire::HelloAck &terms)
-{
-    const bool awaitsSeat = m_phase == Phase::Greeting && m_log.appendedCount() > 0;
-    if (m_phase == Phase::Resuming) {
-        if (terms.sessionId != m_terms.sessionId || !m_log.canResumeFrom(terms.received))
-            throw Failure{u"The server did not resume session %1 where it had stopped."_s.arg(index() + 1)};
-        m_log.resumeFrom(terms.received);
-        sendUnsent();
-    }
-    m_terms = terms;
-    m_phase = Phase::Live;
-    if (!awaitsSeat)
-        stage().audience.onAnswered();
-}
-
-void MusterPlayer::acknowledgeIfDue(Instant now)
-{
-    if (m_received.ackDue() <= now) {
-        wire::encodeInto(stage().scratch, wire::Ack{m_received.acknowledge()});
-        write(stage().scratch);
-    } else if (m_received.ackDue() != Never && !std::exchange(m_alarmSet, true)) {
-        stage().loop.wakeAt(m_received.ackDue(), *this);
-    }
+    m_protocol->advance(Clock::now());
+    if (const Instant due = m_protocol->hasQueuedEvents() ? Instant() : m_protocol->deadline(); due < m_alarm)
+        stage().loop.wakeAt(m_alarm = due, *this);
 }
 
 void MusterPlayer::wake(Instant now)
 {
-    m_alarmSet = false;
-    if (isLinked() && m_phase == Phase::Live)
-        acknowledgeIfDue(now);
+    if (m_alarm > now)
+        return; // An earlier alarm took its place.
+    m_alarm = Never;
+    if (m_protocol) {
+        takeEvents(now);
+        flushSoon();
+    }
+}
+
+void MusterPlayer::takeEvents(Instant now)
+{
+    namespace event = sdk::event;
+    const auto handle = [&]<typename Event>(const Event &news) {
+        if constexpr (std::is_same_v<Event, event::Packet>) {
+            take(news.frame, now);
+        } else if constexpr (std::is_same_v<Event, event::SessionStarted>) {
+            m_terms = *m_protocol->grant();
+            if (!m_wantsSeat)
+                stage().audience.onAnswered();
+        } else if constexpr (std::is_same_v<Event, event::RoundTripChanged>) {
+            if (m_protocol->roundTrip())
+                stage().audience.onAnswered();
+        } else if constexpr (std::is_same_v<Event, event::Resumed>) {
+            m_isResuming = false;
+            stage().audience.onAnswered();
+        } else if constexpr (std::is_same_v<Event, sdk::FailedRequest>) {
+            throw Failure{u"Session %1: %2."_s.arg(index() + 1).arg(toQString(news.text))};
+        } else if constexpr (requires { news.why; }) {
+            if (!m_isResuming || !news.why.retrying)
+                fail(news.why);
+        }
+    };
+    for (sdk::Event next; m_protocol->nextEvent(next, now);)
+        std::visit(handle, next);
+}
+
+void MusterPlayer::take(const wire::Frame &frame, Instant now)
+{
+    stage().bytesReceived += frame.bytes.size();
+    if (frame.type == wire::Message::type)
+        stage().audience.onMessage(
+            index(), wire::decode<wire::Message>(frame.body()).value_or(wire::Message()).payload.bytes, now);
+    else if (frame.type == wire::RoomState::type)
+        m_roomCode = wire::decode<wire::RoomState>(frame.body()).value_or(wire::RoomState()).code;
+    else if (frame.type == wire::RoomCreated::type || frame.type == wire::RoomJoined::type)
+        stage().audience.onAnswered();
+    else if (frame.type == wire::RosterUpdate::type)
+        stage().audience.onRosterUpdate(index(), frame.body());
+}
+
+void MusterPlayer::fail(const sdk::Ending &why) const
+{
+    QString text = printable(toQString(why.text));
+    if (text.endsWith(u'.'))
+        text.chop(1);
+    throw Failure{u"Session %1 ended (%2): %3.%4"_s.arg(QString::number(index() + 1), nameOf(why.reason),
+                                                        text, adviceFor(why.reason, m_terms))};
 }
 
 } // namespace muster::bench

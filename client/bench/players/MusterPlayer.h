@@ -1,52 +1,55 @@
 #pragma once
 
+#include "Protocol.h"
 #include "players/Player.h"
-#include "wire/ConnectionPackets.h"
-#include "wire/PacketReader.h"
-#include "wire/ReceiveCounter.h"
-#include "wire/ReplayLog.h"
+#include "wire/RoomRequests.h"
 
 namespace muster::bench {
 
-/// A version 2 session that acknowledges, answers pings and can resume. Unlike the SDK it does not pace
-/// itself, since finding the server's limits is its job. Its rooms are private, so no real player joins them.
-class MusterPlayer final : public Player
+/// A session on the SDKs' own core, unpaced. Its rooms are private, so no real player joins them.
+class MusterPlayer final : public Player, private sdk::Dialer
 {
 public:
     using Player::Player;
 
     void enter(const Place &place) override;
-    void send(QByteArrayView payload) override;
+    void send(ByteView payload) override { submit(wire::Send{.payload = {payload}}); }
     void ping() override;
     void leave() override;
+    bool isLinked() const override { return m_protocol.has_value(); }
+    void vanish() override { m_protocol.reset(); }
 
-    /// Comes back after cutLink(). What send() was given in between is sent then.
-    void resume();
+    /// Cuts the link, and comes back as any client would.
+    void cutAndResume();
 
     SessionId sessionId() const { return m_terms.sessionId; }
 
 private:
-    enum class Phase { Greeting, Resuming, Live, Leaving };
+    std::unique_ptr<Transport> dial() override { return stage().loop.dial(index(), *this); }
+    void close(std::unique_ptr<Transport> link) override { m_closing = std::move(link); }
 
-    void receive(QByteArrayView bytes, Instant now) override;
-    void linkEnded(const QString &problem) override;
+    void read() override;
+    void flush() override;
     void wake(Instant now) override;
+    void flushSoon();
+    void submit(const wire::Record auto &request)
+    {
+        wire::encodeInto(stage().scratch, request);
+        m_protocol->submit(stage().scratch);
+        flushSoon();
+    }
+    void takeEvents(Instant now);
+    void take(const wire::Frame &frame, Instant now);
+    [[noreturn]] void fail(const sdk::Ending &why) const;
 
-    void greet(const wire::Hello &hello, Phase phase);
-    void sendCounted(const auto &packet);
-    void sendUnsent();
-    void handleCounted(const wire::Frame &frame, Instant now);
-    void handleUncounted(const wire::Frame &frame);
-    void accept(const wire::HelloAck &terms);
-    void acknowledgeIfDue(Instant now);
-
-    wire::PacketReader m_reader;
-    wire::ReceiveCounter m_received;
-    wire::ReplayLog m_log;
-    Phase m_phase = Phase::Greeting;
-    bool m_alarmSet = false;
+    std::optional<sdk::Protocol> m_protocol;
+    std::unique_ptr<Transport> m_closing; ///< After a Goodbye, until the server has closed it.
     wire::HelloAck m_terms;
-    QString m_roomCode;
+    std::string m_roomCode;
+    Instant m_alarm = Never;
+    bool m_wantsSeat = false;
+    bool m_isResuming = false;
+    bool m_willFlush = false;
 };
 
 } // namespace muster::bench

@@ -1,6 +1,6 @@
 #include "players/NatsPlayer.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <charconv>
 
@@ -14,11 +14,10 @@ void NatsPlayer::enter(const Place &place)
              + " 1\r\nPING\r\n");
 }
 
-void NatsPlayer::send(QByteArrayView payload)
+void NatsPlayer::send(ByteView payload)
 {
-    QByteArray &operation = stage().scratch;
-    operation.resize(0);
-    operation.append("PUB ").append(m_subject).append(' ').append(QByteArray::number(payload.size()));
+    std::string &operation = stage().scratch;
+    operation.assign("PUB ").append(ByteView(m_subject)).append(" ").append(std::to_string(payload.size()));
     write(operation.append("\r\n").append(payload).append("\r\n"));
 }
 
@@ -27,9 +26,9 @@ void NatsPlayer::ping()
     write("PING\r\n");
 }
 
-void NatsPlayer::receive(QByteArrayView bytes, Instant now)
+void NatsPlayer::receive(ByteView bytes, Instant now)
 {
-    QByteArrayView unread = m_held.isEmpty() ? bytes : QByteArrayView(m_held.append(bytes));
+    QByteArrayView unread = m_held.isEmpty() ? QByteArrayView(bytes) : QByteArrayView(m_held.append(bytes));
     while (const qsizetype size = handleOperation(unread, now))
         unread = unread.sliced(size);
     m_held = unread.toByteArray();

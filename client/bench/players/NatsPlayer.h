@@ -5,17 +5,17 @@
 namespace muster::bench {
 
 /// A client of nats-server: a room is a subject, and no one hears their own messages.
-class NatsPlayer final : public Player
+class NatsPlayer final : public BarePlayer
 {
 public:
-    using Player::Player;
+    using BarePlayer::BarePlayer;
 
     void enter(const Place &place) override;
-    void send(QByteArrayView payload) override;
+    void send(ByteView payload) override;
     void ping() override;
 
 private:
-    void receive(QByteArrayView bytes, Instant now) override;
+    void receive(ByteView bytes, Instant now) override;
 
     /// The size of the first operation in `bytes`, or 0 if it has not arrived whole.
     qsizetype handleOperation(QByteArrayView bytes, Instant now);

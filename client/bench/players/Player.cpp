@@ -1,53 +1,50 @@
 #include "players/Player.h"
 
+#include "text/Text.h"
+
 namespace muster::bench {
 
-void Player::leave()
+void BarePlayer::leave()
 {
-    cutLink();
-    m_stage.audience.onAnswered();
+    vanish();
+    stage().audience.onAnswered();
 }
 
-void Player::cutLink()
+void BarePlayer::vanish()
 {
-    m_stream.reset();
+    m_link.reset();
     m_unsent.clear();
 }
 
-void Player::linkEnded(const QString &problem)
+void BarePlayer::openLink(ByteView greeting)
 {
-    throw Failure{problem};
+    m_link = stage().loop.dial(index(), *this);
+    m_link->write(greeting);
 }
 
-void Player::openLink(QByteArrayView greeting)
+void BarePlayer::write(ByteView bytes)
 {
-    m_stream = m_stage.loop.dial(m_index, *this);
-    m_unsent.append(greeting);
-    flush();
-}
-
-void Player::write(QByteArrayView bytes)
-{
-    if (m_unsent.isEmpty())
-        m_stage.loop.flushBeforeWaiting(*this);
+    if (m_unsent.empty())
+        stage().loop.flushBeforeWaiting(*this);
     m_unsent.append(bytes);
 }
 
-void Player::flush()
+void BarePlayer::flush()
 {
-    if (m_stream && !m_unsent.isEmpty())
-        m_unsent.remove(0, m_stream->write(m_unsent));
+    if (m_link && !m_unsent.empty())
+        m_link->write(m_unsent);
+    m_unsent.clear();
 }
 
-void Player::read()
+void BarePlayer::read()
 {
-    if (!m_stream)
+    if (!m_link)
         return;
-    const std::optional<QByteArrayView> bytes = m_stream->read();
-    if (!bytes)
-        return linkEnded(m_stream->problem());
-    m_stage.bytesReceived += bytes->size();
-    receive(*bytes, Clock::now());
+    const ByteView bytes = m_link->read();
+    stage().bytesReceived += bytes.size();
+    receive(bytes, Clock::now());
+    if (const std::optional<std::string> failure = m_link->failure())
+        throw Failure{toQString(*failure)};
 }
 
 } // namespace muster::bench

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/Loop.h"
-#include "util/Result.h"
+#include "text/Result.h"
 
 #include <QByteArray>
 
@@ -17,15 +17,15 @@ public:
 
     /// The answer to enter(), ping(), leave() or a resume has come.
     virtual void onAnswered() = 0;
-    virtual void onMessage(int player, QByteArrayView payload, Instant now) = 0;
-    virtual void onRosterUpdate(int player, QByteArrayView body) = 0;
+    virtual void onMessage(int player, ByteView payload, Instant now) = 0;
+    virtual void onRosterUpdate(int player, ByteView body) = 0;
 };
 
-/// What the players of one crowd share.
+/// What the players of one pool share.
 struct Stage {
     Audience &audience;
     Loop loop;
-    QByteArray scratch; ///< For encoding one packet.
+    std::string scratch; ///< For encoding one packet.
     qint64 bytesReceived = 0;
 };
 
@@ -45,32 +45,45 @@ public:
 
     virtual void enter(const Place &place) = 0;
     /// To the others in its room.
-    virtual void send(QByteArrayView payload) = 0;
+    virtual void send(ByteView payload) = 0;
     virtual void ping() = 0;
-    virtual void leave();
+    virtual void leave() = 0;
 
-    bool isLinked() const { return m_stream != nullptr; }
+    virtual bool isLinked() const = 0;
     /// Drops the link without a word, and whatever was still on its way.
-    void cutLink();
-    void flush() final;
+    virtual void vanish() = 0;
 
 protected:
-    virtual void receive(QByteArrayView bytes, Instant now) = 0;
-    virtual void linkEnded(const QString &problem);
-
-    void openLink(QByteArrayView greeting);
-    void write(QByteArrayView bytes);
-
     Stage &stage() const { return m_stage; }
     int index() const { return m_index; }
 
 private:
-    void read() final;
-
     Stage &m_stage;
     int m_index;
-    std::unique_ptr<Stream> m_stream;
-    QByteArray m_unsent;
+};
+
+/// One whose session is its link.
+class BarePlayer : public Player
+{
+public:
+    using Player::Player;
+
+    void leave() final;
+    bool isLinked() const final { return m_link != nullptr; }
+    void vanish() final;
+    void flush() final;
+
+protected:
+    virtual void receive(ByteView bytes, Instant now) = 0;
+
+    void openLink(ByteView greeting);
+    void write(ByteView bytes);
+
+private:
+    void read() final;
+
+    std::unique_ptr<Transport> m_link;
+    std::string m_unsent;
 };
 
 } // namespace muster::bench

@@ -23,7 +23,7 @@ void RelayPlayer::enter(const Place &place)
     openLink(wire::encode(RelayJoin{quint32(place.room)}));
 }
 
-void RelayPlayer::send(QByteArrayView payload)
+void RelayPlayer::send(ByteView payload)
 {
     wire::encodeInto(stage().scratch, RelayData{{payload}});
     write(stage().scratch);
@@ -34,7 +34,7 @@ void RelayPlayer::ping()
     write(wire::encode(RelayEcho{}));
 }
 
-void RelayPlayer::receive(QByteArrayView bytes, Instant now)
+void RelayPlayer::receive(ByteView bytes, Instant now)
 {
     m_reader.feed(bytes);
     for (wire::Frame frame; m_reader.next(frame) == wire::PacketReader::Result::PacketReady;) {

@@ -1,23 +1,23 @@
 #pragma once
 
 #include "players/Player.h"
-#include "relay/Protocol.h"
+#include "relay/RelayPackets.h"
 #include "wire/PacketReader.h"
 
 namespace muster::bench {
 
 /// A client of muster-bare-relay.
-class RelayPlayer final : public Player
+class RelayPlayer final : public BarePlayer
 {
 public:
-    using Player::Player;
+    using BarePlayer::BarePlayer;
 
     void enter(const Place &place) override;
-    void send(QByteArrayView payload) override;
+    void send(ByteView payload) override;
     void ping() override;
 
 private:
-    void receive(QByteArrayView bytes, Instant now) override;
+    void receive(ByteView bytes, Instant now) override;
 
     wire::PacketReader m_reader;
 };

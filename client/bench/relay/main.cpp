@@ -1,7 +1,7 @@
 // The floor for Muster's benchmarks: about the least a server can do to pass messages around rooms. It has no
 // sessions, limits, timers or resume, so it listens on loopback only, on a port that it picks and prints.
 
-#include "Protocol.h"
+#include "RelayPackets.h"
 
 #include <array>
 #include <cstdio>

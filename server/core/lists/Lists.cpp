@@ -43,7 +43,7 @@ void Lists::showPlain(Session &session)
     m_plain.addViewer(session.id, *session.connection);
 }
 
-void Lists::watch(Session &session, WatchFlags flags)
+void Lists::watch(Session &session, WatchedLists flags)
 {
     m_plain.removeViewer(session.id);
     m_roster.setWatching(session, flags.testFlag(WatchFlag::Roster));

@@ -21,7 +21,7 @@ public:
     void showPlain(Session &session);
 
     /// Replaces whatever lists the session was being sent.
-    void watch(Session &session, WatchFlags flags);
+    void watch(Session &session, WatchedLists flags);
 
     /// Sends the lists whose changes have gathered for long enough.
     void publish(Instant now);

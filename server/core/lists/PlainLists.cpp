@@ -69,16 +69,16 @@ void PlainLists::encodeRoster()
 {
     wire::RosterSnapshot snapshot;
     auto next = m_connected.begin();
-    while (next != m_connected.end() && snapshot.sessions.size() < Limit)
-        snapshot.sessions.append(*next++);
-    m_roster = {wire::encode(snapshot), snapshot.sessions.size(), next != m_connected.end()};
+    while (next != m_connected.end() && std::ssize(snapshot.sessions) < Limit)
+        snapshot.sessions.push_back(*next++);
+    m_roster = {wire::encode<QByteArray>(snapshot), std::ssize(snapshot.sessions), next != m_connected.end()};
     m_rosterHorizon = m_roster.cut ? *next : Highest<SessionId>;
 
     m_lastSharedId = Highest<SessionId>;
-    if (snapshot.sessions.size() == Limit) {
+    if (std::ssize(snapshot.sessions) == Limit) {
         m_lastSharedId = snapshot.sessions.at(Limit - 2);
-        snapshot.sessions.last() = {};
-        m_rosterForOthers = wire::encode(snapshot);
+        snapshot.sessions.back() = {};
+        m_rosterForOthers = wire::encode<QByteArray>(snapshot);
     }
 }
 
@@ -86,9 +86,9 @@ void PlainLists::encodeRooms()
 {
     wire::RoomList list;
     auto next = m_rooms.begin();
-    while (next != m_rooms.end() && list.rooms.size() < Limit)
-        list.rooms.append(next++->second);
-    m_roomList = {wire::encode(list), list.rooms.size(), next != m_rooms.end()};
+    while (next != m_rooms.end() && std::ssize(list.rooms) < Limit)
+        list.rooms.push_back(next++->second);
+    m_roomList = {wire::encode<QByteArray>(list), std::ssize(list.rooms), next != m_rooms.end()};
     m_roomsHorizon = m_roomList.cut ? next->first : Highest<RoomId>;
 }
 
@@ -123,7 +123,7 @@ void PlainLists::sendCutIfNew(ClientConnection &connection, View &view, const Co
     if (content.entries < Limit)
         view.knownCut = false;
     else if (content.cut && !std::exchange(view.knownCut, true))
-        connection.sendList(wire::encode(wire::ListCut{list}));
+        connection.sendList(wire::encode<QByteArray>(wire::ListCut{list}));
 }
 
 } // namespace muster

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "util/Time.h"
 #include "wire/ListPackets.h"
+#include "wire/Time.h"
 
 #include <QByteArray>
 

@@ -54,10 +54,10 @@ private:
         for (auto &[id, row] : std::exchange(m_pending, {})) {
             const auto old = m_rows.find(id);
             if (row && (old == m_rows.end() || old->second != *row)) {
-                changes.changed.append(*row);
+                changes.changed.push_back(*row);
                 m_rows.insert_or_assign(old, id, std::move(*row));
             } else if (!row && old != m_rows.end()) {
-                changes.gone.append(id);
+                changes.gone.push_back(id);
                 m_rows.erase(old);
             }
         }
@@ -66,7 +66,7 @@ private:
 
     void sendChanges(const Update &changes)
     {
-        if (m_current.empty() || (changes.changed.isEmpty() && changes.gone.isEmpty()))
+        if (m_current.empty() || (changes.changed.empty() && changes.gone.empty()))
             return;
         const QByteArray packets = encodeInParts(changes);
         for (auto next = m_current.begin(); next != m_current.end();) {
@@ -101,22 +101,26 @@ private:
     Update whole() const
     {
         Update update{.part = wire::PartFlag::Reset};
-        update.changed.reserve(std::ssize(m_rows));
+        update.changed.reserve(m_rows.size());
         for (const auto &[id, row] : m_rows)
-            update.changed.append(row);
+            update.changed.push_back(row);
         return update;
     }
 
     static QByteArray encodeInParts(const Update &update)
     {
-        constexpr qsizetype PartSize = 400; // The longest row and a gone id take 149 bytes together.
-        const qsizetype length = qMax(update.changed.size(), update.gone.size());
+        constexpr std::size_t PartSize = 400; // The longest row and a gone id take 149 bytes together.
+        const std::size_t length = std::max(update.changed.size(), update.gone.size());
         QByteArray packets;
-        for (qsizetype start = 0; start == 0 || start < length; start += PartSize) {
-            Update part{start == 0 ? update.part : wire::PartFlags(), update.changed.mid(start, PartSize),
-                        update.gone.mid(start, PartSize)};
+        for (std::size_t start = 0; start == 0 || start < length; start += PartSize) {
+            const auto partOf = [start](const auto &items) {
+                return std::vector(items.begin() + std::min(start, items.size()),
+                                   items.begin() + std::min(start + PartSize, items.size()));
+            };
+            Update part{start == 0 ? update.part : wire::PartFlags(), partOf(update.changed),
+                        partOf(update.gone)};
             part.part.setFlag(wire::PartFlag::More, start + PartSize < length);
-            packets += wire::encode(part);
+            wire::appendTo(packets, part);
         }
         return packets;
     }

@@ -1,8 +1,8 @@
 #include "handshake/Handshake.h"
 
 #include "handshake/UpgradeRequest.h"
-#include "util/Text.h"
-#include "util/Units.h"
+#include "text/Text.h"
+#include "text/Units.h"
 #include "wire/Codec.h"
 #include "wire/ConnectionPackets.h"
 
@@ -16,13 +16,13 @@ namespace muster {
 namespace {
 
 using namespace Qt::StringLiterals;
-using Refusal = Handshake::Refusal;
+using HttpStatus = Handshake::HttpStatus;
 
 constexpr qint64 MaxRequestBytes = 16 * 1024;
 constexpr QByteArrayView EndOfRequest("\r\n\r\n");
 constexpr char TlsHandshakeRecord = 0x16;
 
-QByteArray httpResponse(Refusal refusal, const QString &text)
+QByteArray httpResponse(HttpStatus refusal, const QString &text)
 {
     const QByteArray body = text.toUtf8() + '\n';
     return "HTTP/1.1 " + QByteArray::number(int(refusal))
@@ -32,12 +32,13 @@ QByteArray httpResponse(Refusal refusal, const QString &text)
 }
 
 /// For what does not speak HTTP, and so may be a Muster client that was given the wrong scheme.
-QByteArray goodbye(Refusal refusal, const QString &text)
+QByteArray goodbye(HttpStatus refusal, const QString &text)
 {
-    if (refusal == Refusal::BadRequest)
-        return wire::encode(wire::Goodbye{CloseReason::Version, text});
-    return wire::encode(wire::Goodbye{
-        refusal == Refusal::Busy ? CloseReason::ServerFull : CloseReason::IdleTimeout, text, true});
+    if (refusal == HttpStatus::BadRequest)
+        return wire::encode<QByteArray>(wire::Goodbye{CloseReason::Version, text.toStdString()});
+    return wire::encode<QByteArray>(
+        wire::Goodbye{refusal == HttpStatus::Busy ? CloseReason::ServerFull : CloseReason::IdleTimeout,
+                      text.toStdString(), true});
 }
 
 QString wrongScheme(const Endpoint &listener)
@@ -81,7 +82,7 @@ Arrival Handshake::takeArrival()
     return std::move(m_arrival);
 }
 
-void Handshake::refuse(Refusal refusal, const QString &reason)
+void Handshake::refuse(HttpStatus refusal, const QString &reason)
 {
     const Step step = m_step;
     fail(reason);
@@ -120,7 +121,7 @@ void Handshake::readFirstBytes()
         encrypted.setSslConfiguration(m_tls);
         encrypted.startServerEncryption();
     } else {
-        refuse(Refusal::BadRequest, wrongScheme(m_listener));
+        refuse(HttpStatus::BadRequest, wrongScheme(m_listener));
     }
 }
 
@@ -132,11 +133,11 @@ void Handshake::readRequest()
     m_speaksHttp = QChar::isUpper(uchar(head.front()));
     const qsizetype end = head.indexOf(EndOfRequest);
     if (!m_speaksHttp)
-        refuse(Refusal::BadRequest, wrongScheme(m_listener));
+        refuse(HttpStatus::BadRequest, wrongScheme(m_listener));
     else if (end < 0 && head.size() == MaxRequestBytes)
-        refuse(Refusal::TooLarge, u"The request is over "_s + formatSize(MaxRequestBytes));
+        refuse(HttpStatus::TooLarge, u"The request is over "_s + formatSize(MaxRequestBytes));
     else if (end >= 0 && end + EndOfRequest.size() < socket().bytesAvailable()) // Qt would drop them.
-        refuse(Refusal::BadRequest, u"Bytes came before the upgrade was answered"_s);
+        refuse(HttpStatus::BadRequest, u"Bytes came before the upgrade was answered"_s);
     else if (end >= 0)
         upgrade(UpgradeRequest(head));
 }
@@ -145,13 +146,13 @@ void Handshake::upgrade(const UpgradeRequest &request)
 {
     const Result<RemoteKey> player = request.player(remote(), m_settings.trustedProxies);
     if (!player)
-        return refuse(Refusal::BadRequest, player.problem());
+        return refuse(HttpStatus::BadRequest, player.problem());
     m_arrival.remote = *player;
     if (!request.asksForWebSocket())
-        return refuse(Refusal::BadRequest, wrongScheme(m_listener));
+        return refuse(HttpStatus::BadRequest, wrongScheme(m_listener));
     if (!request.comesFrom(m_settings.allowedOrigins))
-        return refuse(Refusal::Forbidden, u"The origin %1 is not allowed: see --allow-origin"_s.arg(
-                                              inQuotes(request.origin().left(256))));
+        return refuse(HttpStatus::Forbidden, u"The origin %1 is not allowed: see --allow-origin"_s.arg(
+                                                 inQuotes(request.origin().left(256))));
     m_step = Step::Upgrade;
 #ifdef MUSTER_HAS_WEBSOCKETS
     m_arrival.framing = new Framing(socket());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "TransportSettings.h"
-#include "util/Endpoint.h"
+#include "text/Endpoint.h"
 
 #include <QSslConfiguration>
 #include <QTcpSocket>
@@ -28,7 +28,7 @@ class Handshake : public QObject
 
 public:
     /// As HTTP numbers them.
-    enum class Refusal { BadRequest = 400, Forbidden = 403, Timeout = 408, TooLarge = 431, Busy = 503 };
+    enum class HttpStatus { BadRequest = 400, Forbidden = 403, Timeout = 408, TooLarge = 431, Busy = 503 };
 
     Handshake(qintptr descriptor, Endpoint listener, const TransportSettings &settings,
               const QSslConfiguration &tls);
@@ -40,7 +40,7 @@ public:
     Arrival takeArrival();
 
     /// Fails, telling the peer why as far as it can understand yet.
-    void refuse(Refusal refusal, const QString &reason);
+    void refuse(HttpStatus refusal, const QString &reason);
 
 signals:
     /// One of these comes, once. Neither handler may delete the handshake at once.

@@ -1,8 +1,8 @@
 #include "handshake/HandshakePool.h"
 
 #include "Listener.h"
-#include "util/Text.h"
-#include "util/Units.h"
+#include "text/Text.h"
+#include "text/Units.h"
 
 #include <QLoggingCategory>
 
@@ -62,7 +62,7 @@ void HandshakePool::makeRoom()
         return std::pair(group.second.size(), ~*group.second.begin());
     };
     const std::set<Id> &most = std::ranges::max_element(m_byAddress, {}, greed)->second;
-    refuse(*most.begin(), Handshake::Refusal::Busy, u"Too many handshakes are under way"_s);
+    refuse(*most.begin(), Handshake::HttpStatus::Busy, u"Too many handshakes are under way"_s);
 }
 
 void HandshakePool::expire()
@@ -71,12 +71,12 @@ void HandshakePool::expire()
         const auto &[id, oldest] = *m_entries.begin();
         if (const Duration left = oldest.deadline - Clock::now(); left > 0s)
             return m_timer.start(std::chrono::ceil<std::chrono::milliseconds>(left));
-        refuse(id, Handshake::Refusal::Timeout,
+        refuse(id, Handshake::HttpStatus::Timeout,
                u"The handshake took more than "_s + formatDuration(m_settings.handshakeTimeout));
     }
 }
 
-void HandshakePool::refuse(Id id, Handshake::Refusal refusal, const QString &reason)
+void HandshakePool::refuse(Id id, Handshake::HttpStatus refusal, const QString &reason)
 {
     m_entries.at(id).handshake->refuse(refusal, reason);
     remove(id);

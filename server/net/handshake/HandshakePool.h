@@ -1,7 +1,7 @@
 #pragma once
 
+#include "LogRation.h"
 #include "handshake/Handshake.h"
-#include "util/LogRation.h"
 
 #include <QTimer>
 
@@ -40,7 +40,7 @@ private:
     void begin(qintptr descriptor, const Endpoint &listener);
     void makeRoom();
     void expire();
-    void refuse(Id id, Handshake::Refusal refusal, const QString &reason);
+    void refuse(Id id, Handshake::HttpStatus refusal, const QString &reason);
     void removeLater(Id id);
     void remove(Id id);
     void log(const RemoteKey &remote, const QString &reason);

@@ -1,6 +1,6 @@
 #include "handshake/UpgradeRequest.h"
 
-#include "util/Text.h"
+#include "text/Text.h"
 
 #include <QHostAddress>
 #include <QUrl>

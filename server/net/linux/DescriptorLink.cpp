@@ -20,7 +20,7 @@ bool mustTryLater()
     return errno == EAGAIN || errno == EINTR;
 }
 
-ssize_t sendPieces(int descriptor, std::span<const QByteArrayView> pieces)
+ssize_t sendPieces(int descriptor, std::span<const ByteView> pieces)
 {
     if (pieces.size() == 1)
         return ::send(descriptor, pieces.front().data(), pieces.front().size(), SendFlags);
@@ -55,7 +55,7 @@ RemoteKey DescriptorLink::remote() const
     return {QHostAddress(address), ntohs(peer.sin6_port)};
 }
 
-qsizetype DescriptorLink::write(std::span<const QByteArrayView> pieces)
+qsizetype DescriptorLink::write(std::span<const ByteView> pieces)
 {
     qsizetype offered = 0;
     for (const QByteArrayView piece : pieces)

@@ -16,7 +16,7 @@ public:
 
     RemoteKey remote() const;
 
-    qsizetype write(std::span<const QByteArrayView> pieces) override;
+    qsizetype write(std::span<const ByteView> pieces) override;
     void finish() override;
     void setReading(bool on) override { m_readNotifier.setEnabled(on); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/TokenBucket.h"
+#include "wire/TokenBucket.h"
 
 #include <QObject>
 #include <QWebSocketProtocol>

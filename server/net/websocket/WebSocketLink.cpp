@@ -1,6 +1,6 @@
 #include "websocket/WebSocketLink.h"
 
-#include "net/Tls.h"
+#include "platform/Tls.h"
 
 #include <QTcpSocket>
 

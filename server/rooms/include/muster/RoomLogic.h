@@ -12,7 +12,7 @@
 
 namespace muster {
 
-class Referee;
+class LogicRunner;
 
 /// The answer to a request: Accepted, or the code with which it fails at the client.
 using Refusal = std::optional<ErrorCode>;
@@ -145,10 +145,10 @@ protected:
     void stopTicks();
 
 private:
-    friend class Referee;
-    Referee *referee() const;
+    friend class LogicRunner;
+    LogicRunner *runner() const;
 
-    Referee *m_referee = nullptr; ///< Set during a hook.
+    LogicRunner *m_runner = nullptr; ///< Set during a hook.
 };
 
 /// Called on the server's thread for each new room of its mode.

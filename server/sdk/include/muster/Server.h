@@ -7,8 +7,6 @@
 
 namespace muster {
 
-class Service;
-
 /// A server inside a game, on a thread of its own.
 ///
 ///     muster::Server server({{"chess", muster::makeLogic<Chess>}});
@@ -44,7 +42,7 @@ public:
     /// A sentence for people: why start() last failed, or why the server stopped by itself.
     Q_INVOKABLE QString errorString() const { return m_error; }
 
-    bool isRunning() const { return m_service != nullptr; }
+    bool isRunning() const { return m_run != nullptr; }
 
     /// One for each listener, with the port that it got. Empty unless running.
     QStringList urls() const { return m_urls; }
@@ -60,8 +58,10 @@ signals:
     void runningChanged(bool running);
 
 private:
+    struct Run;
+
     RoomModes m_modes;
-    std::unique_ptr<Service> m_service;
+    std::unique_ptr<Run> m_run;
     QStringList m_urls;
     QString m_error;
 };

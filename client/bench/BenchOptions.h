@@ -1,0 +1,40 @@
+#pragma once
+
+#include "text/Endpoint.h"
+#include "wire/Time.h"
+
+#include <QList>
+
+namespace muster::bench {
+
+/// The kind of server under load.
+enum class Target { Muster, Nats, Relay };
+
+QString targetName(Target target);
+
+/// Ids of processes on this machine, whose use of it is added up.
+using Processes = QList<qint64>;
+
+struct Options {
+    QString workload;
+    QList<Endpoint> servers; ///< Sessions are dealt out to them in turn.
+    QString caFile;          ///< Empty trusts the system's authorities.
+    Target target = Target::Muster;
+    Processes serverPids;
+    Processes brokerPids;
+    int sessions = 0;
+    int roomSize = 8;
+    int messageSize = 64;
+    int rate = 10;
+    int inFlight = 4;
+    Duration duration{};
+    Duration timeout = 10s;
+    bool json = false;
+
+    bool isPlainTcp() const;
+    QString urls() const; ///< With spaces between.
+
+    static Options parseOrExit(int &argc, char **argv);
+};
+
+} // namespace muster::bench

@@ -1,0 +1,210 @@
+#include "load/ClientPool.h"
+
+#include "measure/Progress.h"
+#include "platform/Process.h"
+#include "players/MusterPlayer.h"
+#include "players/NatsPlayer.h"
+#include "players/RelayPlayer.h"
+#include "text/Units.h"
+
+#include <csignal>
+#include <span>
+
+namespace muster::bench {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+constexpr Duration ProgressInterval = 250ms;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void requireDescriptors(int sessions)
+{
+    constexpr int Spare = 16;
+    if (const qint64 limit = platform::raiseDescriptorLimit(); sessions + Spare > limit) {
+        throw Failure{u"%1 sessions need %2 file descriptors, and this process may open %3. Raise the hard "
+                      "limit (`ulimit -Hn`) or lower --sessions."_s.arg(withSeparators(sessions),
+                                                                        withSeparators(sessions + Spare),
+                                                                        withSeparators(double(limit)))};
+    }
+}
+
+std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
+{
+    if (target == Target::Nats)
+        return std::make_unique<NatsPlayer>(stage, index);
+    if (target == Target::Relay)
+        return std::make_unique<RelayPlayer>(stage, index);
+    return std::make_unique<MusterPlayer>(stage, index);
+}
+
+} // namespace
+
+ClientPool::ClientPool(const Options &options) : m_options(options), m_stage{*this, Loop(options)}
+{
+    requireDescriptors(options.sessions);
+}
+
+ClientPool::~ClientPool()
+{
+    for (const auto &player : m_players)
+        player->leave();
+}
+
+void ClientPool::stopOnSignals()
+{
+    for (const int number : {SIGINT, SIGTERM})
+        std::signal(number, [](int) { interrupted = 1; });
+}
+
+void ClientPool::throwIfInterrupted()
+{
+    if (interrupted)
+        throw Failure{u"Interrupted."_s};
+}
+
+MusterPlayer &ClientPool::musterPlayer(int player)
+{
+    return dynamic_cast<MusterPlayer &>(*m_players[player]);
+}
+
+void ClientPool::createPlayers(int total)
+{
+    while (size() < total)
+        m_players.push_back(makePlayer(m_options.target, m_stage, size()));
+}
+
+void ClientPool::growTo(int total, int atOnce)
+{
+    const int first = size();
+    const int seats = m_options.roomSize;
+    createPlayers(total);
+    m_yetToEnter = size() - first;
+    // Founders go first, because the others need their rooms' codes.
+    for (const bool founders : {true, false}) {
+        for (int player = first; player < total; ++player) {
+            const Player *founder = founders ? nullptr : m_players[player - player % seats].get();
+            if ((player % seats == 0) == founders)
+                enter(player, {player / seats, seats, founder}, atOnce);
+        }
+        awaitAnswers(u"sessions to admit"_s);
+    }
+}
+
+void ClientPool::admitWatchers(int count)
+{
+    createPlayers(count);
+    m_yetToEnter = count;
+    for (int player = 0; player < count; ++player)
+        enter(player, {.watchesRoster = true}, count);
+    awaitAnswers(u"sessions to admit"_s);
+}
+
+void ClientPool::enter(int player, const Place &place, int atOnce)
+{
+    awaitAnswers(u"sessions to admit"_s, atOnce - 1);
+    --m_yetToEnter;
+    ++m_unanswered;
+    m_players[player]->enter(place);
+}
+
+void ClientPool::dismiss(int count)
+{
+    for (const auto &player : std::span(m_players).first(count)) {
+        if (player->isLinked()) {
+            ++m_unanswered;
+            player->leave();
+        }
+    }
+    awaitAnswers(u"sessions to end"_s);
+}
+
+void ClientPool::cutAndResume()
+{
+    m_unanswered += size();
+    for (int player = 0; player < size(); ++player)
+        musterPlayer(player).cutAndResume();
+    awaitAnswers(u"sessions to resume"_s);
+}
+
+Duration ClientPool::roundTrip(int player)
+{
+    const Instant start = Clock::now();
+    ++m_unanswered;
+    m_players[player]->ping();
+    awaitAnswers(u"round trips to finish"_s);
+    return Clock::now() - start;
+}
+
+/// Returns when no more than `leaving` requests are unanswered.
+void ClientPool::awaitAnswers(const QString &what, int leaving)
+{
+    const auto remaining = [&] { return m_unanswered > leaving ? m_unanswered + m_yetToEnter : 0; };
+    if (!runUntilNone(what, remaining)) {
+        throw Failure{u"The server at %1 has not answered for %2, with %3 %4. It may be overloaded, out of "
+                      "file descriptors, or not the kind that --target names (%5)."_s.arg(
+                          m_options.urls(), formatDuration(m_options.timeout), withSeparators(remaining()),
+                          what, targetName(m_options.target))};
+    }
+}
+
+bool ClientPool::runUntilNone(const QString &what, const std::function<qint64()> &remaining)
+{
+    qint64 least = std::numeric_limits<qint64>::max();
+    Instant deadline;
+    while (const qint64 left = remaining()) {
+        const Instant now = Clock::now();
+        if (left < least) {
+            least = left;
+            deadline = now + m_options.timeout;
+        }
+        if (now >= deadline)
+            return false;
+        if (isProgressDue(now))
+            showProgress(u"%1: %2 %3"_s.arg(m_options.workload, withSeparators(double(left)), what));
+        turn(deadline);
+    }
+    return true;
+}
+
+void ClientPool::runFor(const QString &doing, Duration duration)
+{
+    const Instant end = Clock::now() + duration;
+    for (Instant now; (now = Clock::now()) < end; turn(end)) {
+        if (isProgressDue(now)) {
+            showProgress(u"%1: %2, %3 s left, %4 MiB received"_s.arg(
+                m_options.workload, doing, QString::number((end - now) / 1s + 1),
+                withSeparators(double(bytesReceived()) / (1 << 20), 1)));
+        }
+    }
+}
+
+void ClientPool::turn(Instant deadline)
+{
+    throwIfInterrupted();
+    const Instant due = m_activity ? m_activity->advance(Clock::now()) : Never;
+    m_stage.loop.turn(std::min({deadline, due, m_nextProgress}));
+}
+
+bool ClientPool::isProgressDue(Instant now)
+{
+    if (now < m_nextProgress)
+        return false;
+    m_nextProgress = now + ProgressInterval;
+    return true;
+}
+
+void ClientPool::onMessage(int player, ByteView payload, Instant now)
+{
+    if (m_activity)
+        m_activity->onMessage(player, payload, now);
+}
+
+void ClientPool::onRosterUpdate(int player, ByteView body)
+{
+    if (m_activity)
+        m_activity->onRosterUpdate(player, body);
+}
+
+} // namespace muster::bench

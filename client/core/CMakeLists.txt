@@ -1,0 +1,11 @@
+muster_plain_library(muster_client_core
+    SOURCES
+        ClientSession.cpp
+        Protocol.cpp
+        ProtocolInput.cpp
+        Replica.cpp
+        RequestQueue.cpp
+        RoomReplica.cpp
+        Sentences.cpp
+        ServerLink.cpp
+    PUBLIC muster_wire)

@@ -1,0 +1,242 @@
+#include "Protocol.h"
+
+#include "Sentences.h"
+
+#include <utility>
+
+namespace muster::sdk {
+namespace {
+
+constexpr Duration HandshakeTimeout = 10s;
+constexpr Duration LongestConnectWait = 5s;
+constexpr Duration LongestResumeWait = 2s;
+
+/// A shorter session counts as a failed attempt, so that a server which ends each at once is not hammered.
+constexpr Duration SettledSession = 10s;
+
+/// Whether coming back unasked would defy someone's decision, or could only fail again.
+bool isFinal(CloseReason reason)
+{
+    using R = CloseReason;
+    return reason == R::Kicked || reason == R::Banned || reason == R::Replaced || reason == R::Unauthorized
+           || reason == R::Version;
+}
+
+} // namespace
+
+std::optional<std::string> Settings::problem() const
+{
+    if (!isUtf8(name) || !isCleanText(name, wire::MaxNameBytes))
+        return "A name may have 64 bytes and no control characters";
+    if (wire::encodedSize(hello()) > wire::MaxPacketSize)
+        return "The ticket is larger than a packet can be";
+    return std::nullopt;
+}
+
+Protocol::Protocol(Dialer &dialer, std::uint32_t seed)
+    : m_dialer(dialer), m_connectBackoff(seed), m_resumeBackoff(~seed)
+{
+}
+
+void Protocol::start(std::string server, Instant now)
+{
+    leave(now);
+    m_server = std::move(server);
+    m_connectBackoff.reset();
+    m_dialAt = now;
+    setState(State::Connecting);
+}
+
+void Protocol::leave(Instant now)
+{
+    if (m_state == State::Connected)
+        m_requests.sendDue(*m_link, now);
+    else if (m_state == State::Resuming && !m_link)
+        dial(now); // Only to say Goodbye, so that the seat is not held for nothing.
+    closeLink({CloseReason::Leaving});
+    const int unconfirmed = m_requests.abandon();
+    m_events.dropPackets();
+    m_endedUnheard = {};
+    if (m_session) {
+        m_events.push(event::SessionEnded{m_session->id(),
+                                          {CloseReason::Leaving, "You left the server", false, unconfirmed}});
+    }
+    startOver(false, now);
+}
+
+void Protocol::dropLink(Duration pause, Instant now)
+{
+    if (!m_link)
+        return;
+    loseLink({CloseReason::LinkLost, "The link was dropped on purpose"}, now);
+    m_dialAt = std::max(m_dialAt, now + pause);
+}
+
+std::optional<Cause> Protocol::obstacle(Size size) const
+{
+    if (m_state == State::Offline || m_endedUnheard != SessionId{})
+        return Cause::Offline;
+    return m_requests.obstacle(size, settings.outboxLimit);
+}
+
+void Protocol::ping(Instant now)
+{
+    if (m_session)
+        m_session->pingAt(now);
+}
+
+void Protocol::rejectPacket(Instant now)
+{
+    m_events.dropPackets();
+    if (m_session)
+        endBrokenSession(CloseReason::Malformed, now);
+}
+
+void Protocol::advance(Instant now)
+{
+    if (m_giveUpAt <= now) {
+        closeLink({CloseReason::Leaving});
+        endSession({CloseReason::LinkLost, "The link did not come back in time"}, now);
+    }
+    if (linkDeadline() <= now)
+        timeOut(now);
+    if (dialDue() <= now)
+        dial(now);
+    if (m_state == State::Connected)
+        sendDue(now);
+    if (m_link)
+        m_link->flush();
+}
+
+Instant Protocol::deadline() const
+{
+    if (m_state == State::Connected)
+        return std::min({linkDeadline(), m_session->nextDue(settings.watch), m_requests.nextDue()});
+    return std::min({linkDeadline(), dialDue(), m_giveUpAt});
+}
+
+void Protocol::dial(Instant now)
+{
+    m_dialAt = Never;
+    if (const auto problem = m_session ? std::nullopt : settings.problem()) {
+        m_events.push(event::AttemptFailed{{CloseReason::Malformed, *problem, false, m_requests.abandon()}});
+        return startOver(false, now);
+    }
+    m_hello = m_session ? m_session->resumeHello(settings.watch, now) : settings.hello();
+    m_link.emplace(m_dialer.dial(), now);
+    m_link->send(m_hello);
+}
+
+void Protocol::closeLink(const wire::Goodbye &goodbye)
+{
+    if (!m_link)
+        return;
+    m_link->send(goodbye);
+    m_link->close(m_dialer);
+    m_link.reset();
+}
+
+/// Ends the link, and keeps the session if there is one that the server would keep.
+void Protocol::loseLink(Ending why, Instant now)
+{
+    if (!m_session || m_session->resumeWindow() == 0s)
+        return endSession(std::move(why), now);
+    m_link.reset();
+    why.retrying = true;
+    const Duration wait = m_resumeBackoff.next(std::min(LongestResumeWait, m_session->resumeWindow() / 4));
+    m_dialAt = std::max(now + wait, m_session->mayResumeAt());
+    if (m_state == State::Resuming) {
+        m_events.push(event::AttemptFailed{why});
+        return;
+    }
+    // The server may notice the loss a whole idle timeout later, and its window opens only then.
+    m_giveUpAt = now + m_session->idleTimeout() + m_session->resumeWindow();
+    m_events.push(event::LinkLost{why});
+    setState(State::Resuming);
+}
+
+/// Ends the session or, without one, the attempt to get one.
+void Protocol::endSession(Ending why, Instant now)
+{
+    why.retrying = settings.autoReconnect && !isFinal(why.reason);
+    if (m_session || !why.retrying)
+        why.unconfirmed = m_requests.abandon();
+    if (m_session) {
+        m_endedUnheard = m_session->id();
+        m_events.push(event::SessionEnded{m_session->id(), why});
+    } else {
+        m_events.push(event::AttemptFailed{why});
+    }
+    startOver(why.retrying, now);
+}
+
+/// Gives up on a server that broke the protocol.
+void Protocol::rejectServer(CloseReason reason, Instant now)
+{
+    if (m_state == State::Connected)
+        return endBrokenSession(reason, now);
+    loseLink({reason, "What answers at " + m_server + " is not a Muster server"}, now);
+}
+
+void Protocol::endBrokenSession(CloseReason reason, Instant now)
+{
+    closeLink({reason});
+    endSession({reason, "The server at " + m_server + " broke the protocol"}, now);
+}
+
+void Protocol::startOver(bool retrying, Instant now)
+{
+    if (m_session && now - m_session->startedAt() >= SettledSession)
+        m_connectBackoff.reset();
+    m_link.reset();
+    m_session.reset();
+    m_giveUpAt = Never;
+    m_dialAt = retrying ? now + m_connectBackoff.next(LongestConnectWait) : Never;
+    setState(retrying ? State::Connecting : State::Offline);
+}
+
+void Protocol::timeOut(Instant now)
+{
+    const std::string text = explainSilence(m_server, patience());
+    closeLink({.reason = CloseReason::IdleTimeout, .resumable = m_session.has_value()});
+    loseLink({CloseReason::IdleTimeout, text}, now);
+}
+
+void Protocol::sendDue(Instant now)
+{
+    const WatchedLists before = m_session->watching();
+    m_session->sendDue(*m_link, settings.watch, now);
+    if (m_session->watching() != before)
+        m_events.push(event::Watching{m_session->watching()});
+    m_requests.sendDue(*m_link, now);
+}
+
+void Protocol::setState(State state)
+{
+    if (std::exchange(m_state, state) != state)
+        m_events.push(event::StateChanged{state});
+    if (state != State::Connected && std::exchange(m_roundTrip, std::nullopt))
+        m_events.push(event::RoundTripChanged{});
+}
+
+Duration Protocol::patience() const
+{
+    if (m_state == State::Connected)
+        return m_session->idleTimeout();
+    return m_session ? std::min(HandshakeTimeout, m_session->idleTimeout()) : HandshakeTimeout;
+}
+
+/// Until HelloAck, bytes do not count as life: they may come from something that is no Muster server.
+Instant Protocol::linkDeadline() const
+{
+    if (!m_link)
+        return Never;
+    return (m_state == State::Connected ? m_link->lastHeard() : m_link->openedAt()) + patience();
+}
+
+Instant Protocol::dialDue() const
+{
+    return m_events.isFull() || m_endedUnheard != SessionId{} ? Never : m_dialAt;
+}
+
+} // namespace muster::sdk

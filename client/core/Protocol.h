@@ -1,0 +1,123 @@
+#pragma once
+
+#include "Backoff.h"
+#include "ClientSession.h"
+#include "EventQueue.h"
+#include "RequestQueue.h"
+#include "ServerLink.h"
+
+namespace muster::sdk {
+
+struct Settings {
+    std::string name;
+    std::string ticket;
+    WatchedLists watch{WatchFlag::Roster, WatchFlag::Rooms};
+    bool autoReconnect = true;
+    int outboxLimit = 1024 * 1024;
+
+    /// For a load tester, whose job is to find the server's limits: requests are not paced, and nothing is
+    /// sent that the protocol does not demand. Without Pings there is no AllConfirmed.
+    bool unpaced = false;
+
+    wire::Hello hello() const { return {.watch = watch, .name = name, .ticket = ticket}; }
+
+    /// Why no server would take hello(), if none would.
+    std::optional<std::string> problem() const;
+};
+
+/// The client's side of the protocol, from dialling to the end of a session. It has no socket, timer or
+/// clock, and calls nobody back: its owner pulls one event at a time, and may call anything in between.
+///
+/// A turn is listen(), nextEvent() until there is none, advance(). The next is due at deadline().
+/// An owner that cannot take events yet calls readAhead() in place of nextEvent().
+class Protocol
+{
+public:
+    Protocol(Dialer &dialer, std::uint32_t seed);
+
+    Settings settings;
+
+    /// `server` is how sentences name what the dialer reaches.
+    void start(std::string server, Instant now);
+    void leave(Instant now);
+    void dropLink(Duration pause, Instant now);
+
+    /// Why a request of this size cannot be submitted, if it cannot.
+    std::optional<Cause> obstacle(Size size) const;
+    std::uint64_t submit(ByteView packet) { return m_requests.add(packet); }
+
+    /// Brings the next Ping forward. Its answer is a RoundTripChanged.
+    void ping(Instant now);
+
+    void listen(Instant now);
+
+    /// False if there is none.
+    bool nextEvent(Event &next, Instant now);
+    bool hasQueuedEvents() const { return !m_events.empty(); }
+
+    /// Handles all that has arrived, and queues its events. A full queue costs the link, which is not
+    /// dialled again until there is room: the server keeps the rest meanwhile, as for any lost link.
+    void readAhead(Instant now);
+
+    /// Gives up on the session, because the packet from nextEvent() was malformed.
+    void rejectPacket(Instant now);
+
+    /// Gives up, dials and sends, as far as each is due.
+    void advance(Instant now);
+    Instant deadline() const;
+
+    State state() const { return m_state; }
+    const wire::HelloAck *grant() const { return m_session ? &m_session->grant() : nullptr; }
+    SessionId sessionId() const { return m_session ? m_session->id() : m_endedUnheard; }
+    std::optional<Duration> roundTrip() const { return m_roundTrip; }
+    int unconfirmed() const { return m_requests.unconfirmed(); }
+
+private:
+    // Protocol.cpp: the life of links and sessions.
+    void dial(Instant now);
+    void closeLink(const wire::Goodbye &goodbye);
+    void loseLink(Ending why, Instant now);
+    void endSession(Ending why, Instant now);
+    void rejectServer(CloseReason reason, Instant now);
+    void endBrokenSession(CloseReason reason, Instant now);
+    void startOver(bool retrying, Instant now);
+    void timeOut(Instant now);
+    void sendDue(Instant now);
+    void setState(State state);
+    Duration patience() const;
+    Instant linkDeadline() const;
+    Instant dialDue() const;
+
+    // ProtocolInput.cpp: what the server says.
+    enum class Input { Nothing, Handled, ForOwner };
+    Input takeNext(wire::Frame &frame, Instant now);
+    bool take(const wire::Frame &frame, Instant now);
+    void takeBeforeHelloAck(const wire::Frame &frame, Instant now);
+    void handle(const wire::HelloAck &ack, Instant now);
+    void handle(const wire::Goodbye &goodbye, Instant now);
+    void handle(const wire::Ping &ping, Instant now);
+    void handle(const wire::Pong &pong, Instant now);
+    void handle(const wire::Ack &ack, Instant now);
+    void handle(const wire::Error &error, Instant now);
+    void startSession(const wire::HelloAck &ack, Instant now);
+
+    Dialer &m_dialer;
+    std::string m_server;
+    State m_state = State::Offline;
+    std::optional<ServerLink> m_link;
+    wire::Hello m_hello; ///< As sent on m_link.
+    std::optional<ClientSession> m_session;
+    RequestQueue m_requests;
+    Backoff m_connectBackoff;
+    Backoff m_resumeBackoff;
+    Instant m_dialAt = Never;
+    Instant m_giveUpAt = Never; ///< On resuming.
+    std::optional<Duration> m_roundTrip;
+    EventQueue m_events;
+
+    /// A session whose end is still queued. The game acts on what it has heard, so until it hears this, no
+    /// other session starts and no request is taken for one.
+    SessionId m_endedUnheard{};
+};
+
+} // namespace muster::sdk

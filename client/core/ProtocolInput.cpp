@@ -1,0 +1,181 @@
+#include "Protocol.h"
+
+#include "Sentences.h"
+
+#include <utility>
+
+namespace muster::sdk {
+namespace {
+
+using Handshake = std::variant<wire::HelloAck, wire::Goodbye, wire::Error>;
+using Upkeep = std::variant<wire::Ack, wire::Ping, wire::Pong, wire::Goodbye, wire::Error>;
+
+/// Whether the server may say this to a connection before it has looked at the token. In a cluster,
+/// the session may even live on another node than the one that shuts down.
+bool isSaidBeforeAdmission(CloseReason reason)
+{
+    using R = CloseReason;
+    return reason == R::ServerFull || reason == R::Draining || reason == R::IdleTimeout
+           || reason == R::Unauthorized || reason == R::Shutdown;
+}
+
+} // namespace
+
+void Protocol::listen(Instant now)
+{
+    if (m_link)
+        m_link->listen(now);
+}
+
+bool Protocol::nextEvent(Event &next, Instant now)
+{
+    // A request made since then has overtaken that news.
+    const auto isOutdated = [this](const Event &queued) {
+        const auto *confirmed = std::get_if<event::AllConfirmed>(&queued);
+        return confirmed && confirmed->lastRequest != m_requests.lastId();
+    };
+    do {
+        for (wire::Frame frame; m_events.empty();) {
+            const Input input = takeNext(frame, now);
+            if (input == Input::Nothing)
+                return false;
+            if (input == Input::ForOwner) {
+                next = event::Packet{frame};
+                return true;
+            }
+        }
+        next = m_events.pop();
+    } while (isOutdated(next));
+
+    if (const auto *end = std::get_if<event::SessionEnded>(&next); end && end->id == m_endedUnheard)
+        m_endedUnheard = {};
+    return true;
+}
+
+void Protocol::readAhead(Instant now)
+{
+    for (wire::Frame frame; !m_events.isFull();) {
+        const Input input = takeNext(frame, now);
+        if (input == Input::Nothing)
+            return;
+        if (input == Input::ForOwner)
+            m_events.push(event::Packet{frame});
+    }
+    if (!m_link)
+        return;
+    closeLink({.reason = CloseReason::SlowReader, .resumable = m_session.has_value()});
+    loseLink({CloseReason::SlowReader, "Too many events are waiting for the game"}, now);
+}
+
+/// Takes one packet, or the end of the link.
+Protocol::Input Protocol::takeNext(wire::Frame &frame, Instant now)
+{
+    using Result = wire::PacketReader::Result;
+    if (!m_link)
+        return Input::Nothing;
+    const Result result = m_link->next(frame);
+    if (result == Result::PacketReady)
+        return take(frame, now) ? Input::Handled : Input::ForOwner;
+    if (result == Result::InvalidPacket)
+        rejectServer(CloseReason::BadFrame, now);
+    else if (m_link->failure())
+        loseLink({CloseReason::LinkLost, *m_link->failure()}, now);
+    else
+        return Input::Nothing;
+    return Input::Handled;
+}
+
+/// False for a packet that is the owner's to handle.
+bool Protocol::take(const wire::Frame &frame, Instant now)
+{
+    if (m_state != State::Connected) {
+        takeBeforeHelloAck(frame, now);
+        return true;
+    }
+    if (wire::isCounted(frame.type))
+        m_session->count(frame, now);
+    const auto result = wire::dispatch<Upkeep>(frame, [&](const auto &packet) { handle(packet, now); });
+    if (result == wire::Dispatch::Malformed)
+        rejectServer(CloseReason::Malformed, now);
+    return result != wire::Dispatch::UnknownType;
+}
+
+/// Until then the server takes this for a plain session, whose packets are skipped.
+void Protocol::takeBeforeHelloAck(const wire::Frame &frame, Instant now)
+{
+    const auto result = wire::dispatch<Handshake>(frame, [&](const auto &packet) { handle(packet, now); });
+    if (result == wire::Dispatch::Malformed)
+        rejectServer(CloseReason::Malformed, now);
+}
+
+void Protocol::handle(const wire::HelloAck &ack, Instant now)
+{
+    if (ack.sessionId == SessionId{} || ack.idleMs == 0)
+        return rejectServer(CloseReason::Malformed, now);
+    if (!m_session)
+        startSession(ack, now);
+    else if (ack.sessionId == m_session->id() && m_requests.resumeFrom(ack.received, now))
+        m_events.push(event::Resumed{});
+    else
+        return handle(wire::Goodbye{CloseReason::ResumeRefused}, now);
+
+    m_session->attach(m_hello.watch);
+    m_session->pingAt(settings.unpaced ? Never : now);
+    m_giveUpAt = Never;
+    m_resumeBackoff.reset();
+    m_events.push(event::Watching{m_hello.watch});
+    setState(State::Connected);
+}
+
+void Protocol::startSession(const wire::HelloAck &ack, Instant now)
+{
+    m_session.emplace(ack, settings.unpaced, now);
+    m_events.push(event::SessionStarted{ack.sessionId});
+    const wire::HelloAck unlimited{.sessionId = ack.sessionId, .maxPacket = wire::MaxPacketSize};
+    for (const FailedRequest &error :
+         m_requests.open(settings.unpaced ? unlimited : ack, wire::encodedSize(m_hello), now))
+        m_events.push(error);
+}
+
+void Protocol::handle(const wire::Goodbye &goodbye, Instant now)
+{
+    const Ending why{goodbye.reason, explain(goodbye)};
+    if (goodbye.resumable || (m_state == State::Resuming && isSaidBeforeAdmission(goodbye.reason)))
+        loseLink(why, now);
+    else
+        endSession(why, now);
+}
+
+void Protocol::handle(const wire::Ping &ping, Instant /*now*/)
+{
+    m_link->send(wire::Pong{ping.stamp});
+}
+
+void Protocol::handle(const wire::Pong &pong, Instant now)
+{
+    if (const auto roundTrip = ClientSession::roundTrip(pong, *m_link, now)) {
+        m_roundTrip = roundTrip;
+        m_events.push(event::RoundTripChanged{});
+    }
+    if (m_requests.settle())
+        m_events.push(event::AllConfirmed{m_requests.lastId()});
+}
+
+void Protocol::handle(const wire::Ack &ack, Instant now)
+{
+    if (!m_requests.confirm(ack.received, now))
+        rejectServer(CloseReason::Malformed, now);
+    else if (m_requests.awaitsPong() && !settings.unpaced)
+        m_session->pingAt(now);
+}
+
+void Protocol::handle(const wire::Error &error, Instant now)
+{
+    if (error.request == wire::Hello::type)
+        return handle(wire::Goodbye{CloseReason::Version}, now);
+    if (const std::uint64_t count = error.count.value_or(0); count > 0) {
+        m_events.push(failedRequest(m_requests.idOf(count), error.request, Cause::Refused, error.code));
+    }
+}
+
+} // namespace muster::sdk

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "Game.h"
+
+namespace muster::sdk {
+
+using Properties = std::map<std::string, Bytes>;
+
+/// A room as a member knows it. Its id is 0 outside one.
+struct KnownRoom {
+    /// Those of a member or, for 0, of the room.
+    const Properties &propertiesOf(SessionId owner) const;
+
+    wire::RoomEntry entry;
+    std::string code;
+    wire::MatchChanged match; ///< The running or last one, with the room's present revision.
+    std::map<SessionId, Game::Member> members;
+    std::map<SessionId, Properties> properties;
+};
+
+/// The client's own room, rebuilt from its events. What describes a room before the server confirms the entry
+/// is gathered in silence, so that a game never sees half a room.
+class RoomReplica
+{
+public:
+    explicit RoomReplica(Game &game) : m_game(game) {}
+
+    void setSelf(SessionId id) { m_self = id; }
+    void leave(CloseReason reason);
+
+    bool isEntered() const { return m_entered; }
+    const KnownRoom &known() const;
+
+    void handle(const wire::RoomState &state);
+    void handle(const wire::RoomCreated & /*created*/) { enter(); }
+    void handle(const wire::RoomJoined & /*joined*/) { enter(); }
+    void handle(const wire::RoomLeft & /*left*/) { leave(m_leaveReason); }
+    void handle(const wire::MemberChanged &member);
+    void handle(const wire::MemberLeft &departure);
+    void handle(const wire::PropertyChanged &change);
+    void handle(const wire::MatchChanged &change);
+    void handle(const wire::MatchStart &start) { m_game.matchStarted(start.players.items); }
+    void handle(const wire::ReadyCount &count) { m_game.readyCounted(count); }
+    void handle(const wire::Message &message) { m_game.messageReceived(message); }
+    void handle(const wire::Said &said) { m_game.chatReceived(said); }
+
+private:
+    void enter();
+
+    /// Returns whether the number of players has changed.
+    bool publishMembers();
+
+    Game &m_game;
+    SessionId m_self{};
+    KnownRoom m_room;
+    bool m_entered = false;
+    CloseReason m_leaveReason = CloseReason::Leaving;
+};
+
+} // namespace muster::sdk

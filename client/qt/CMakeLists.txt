@@ -1,0 +1,17 @@
+muster_library(muster_client
+    SOURCES
+        include/muster/Client.h
+        include/muster/Models.h
+        include/muster/Values.h
+        Client.cpp
+        Engine.cpp
+        Models.cpp
+        net/QtPlatform.cpp
+        net/SocketStream.cpp
+        net/Stream.cpp
+    PUBLIC muster_client_core muster_common
+    PRIVATE muster_tls)
+muster_use_websockets(muster_client net/WebSocketStream.cpp)
+target_include_directories(muster_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
+muster_public_library(Client LINK muster_client HEADERS client/qt common/api common/wire)

@@ -1,0 +1,263 @@
+#include <muster/Client.h>
+
+#include "Engine.h"
+#include "api/RoomValues.h"
+#include "net/QtPlatform.h"
+
+namespace muster {
+
+using namespace Qt::StringLiterals;
+
+Client::Client(QObject *parent)
+    : QObject(parent), m_engine(std::make_unique<sdk::Engine>(*this, std::make_unique<sdk::QtPlatform>(this)))
+{
+}
+
+Client::Client(std::unique_ptr<sdk::Platform> platform)
+    : m_engine(std::make_unique<sdk::Engine>(*this, std::move(platform)))
+{
+}
+
+Client::~Client() = default;
+
+QString Client::name() const
+{
+    return toQString(m_engine->protocol.settings.name);
+}
+
+void Client::setName(const QString &name)
+{
+    m_engine->change(m_engine->protocol.settings.name, name.toStdString());
+}
+
+QString Client::ticket() const
+{
+    return toQString(m_engine->protocol.settings.ticket);
+}
+
+void Client::setTicket(const QString &ticket)
+{
+    m_engine->change(m_engine->protocol.settings.ticket, ticket.toStdString());
+}
+
+QString Client::caFile() const
+{
+    return m_engine->caFile;
+}
+
+void Client::setCaFile(const QString &path)
+{
+    m_engine->change(m_engine->caFile, path);
+}
+
+WatchFlags Client::watch() const
+{
+    return WatchFlags::fromInt(m_engine->protocol.settings.watch.toInt());
+}
+
+void Client::setWatch(WatchFlags watch)
+{
+    m_engine->change(m_engine->protocol.settings.watch, watch);
+}
+
+bool Client::autoReconnect() const
+{
+    return m_engine->protocol.settings.autoReconnect;
+}
+
+void Client::setAutoReconnect(bool enabled)
+{
+    m_engine->change(m_engine->protocol.settings.autoReconnect, enabled);
+}
+
+int Client::outboxLimit() const
+{
+    return m_engine->protocol.settings.outboxLimit;
+}
+
+void Client::setOutboxLimit(int bytes)
+{
+    m_engine->change(m_engine->protocol.settings.outboxLimit, bytes);
+}
+
+Client::State Client::state() const
+{
+    return State(m_engine->protocol.state());
+}
+
+QString Client::address() const
+{
+    return m_engine->address;
+}
+
+quint64 Client::sessionId() const
+{
+    return quint64(m_engine->protocol.sessionId());
+}
+
+double Client::roundTripMs() const
+{
+    return double(m_engine->protocol.roundTrip().value_or(-1ms) / 1.0ms);
+}
+
+int Client::unconfirmedRequests() const
+{
+    return m_engine->protocol.unconfirmed();
+}
+
+RosterModel *Client::roster() const
+{
+    return &m_engine->roster;
+}
+
+RoomListModel *Client::rooms() const
+{
+    return &m_engine->rooms;
+}
+
+MemberModel *Client::members() const
+{
+    return &m_engine->members;
+}
+
+bool Client::inRoom() const
+{
+    return m_engine->replica.inRoom();
+}
+
+RoomInfo Client::room() const
+{
+    const sdk::KnownRoom &room = m_engine->replica.room();
+    return wire::infoOf(room.entry, room.code, room.match);
+}
+
+MemberInfo Client::self() const
+{
+    return m_engine->members.find(m_engine->self);
+}
+
+QVariantMap Client::properties(quint64 owner) const
+{
+    QVariantMap all;
+    for (const auto &[key, value] : m_engine->replica.room().propertiesOf(SessionId{owner}))
+        all.insert(toQString(key), toQByteArray(value));
+    return all;
+}
+
+QByteArray Client::memberProperty(quint64 member, const QString &key) const
+{
+    const sdk::Properties &all = m_engine->replica.room().propertiesOf(SessionId{member});
+    const auto found = all.find(key.toStdString());
+    return found == all.end() ? QByteArray() : toQByteArray(found->second);
+}
+
+bool Client::connectToServer(const QString &address)
+{
+    return m_engine->connectTo(address);
+}
+
+void Client::disconnectFromServer()
+{
+    m_engine->leave();
+}
+
+void Client::dropLink(int forMs)
+{
+    m_engine->dropLink(std::chrono::milliseconds(forMs));
+}
+
+quint64 Client::createRoom(const RoomOptions &options)
+{
+    return m_engine->submit(wire::requestFor(options));
+}
+
+quint64 Client::createRoomFrom(const QVariantMap &options)
+{
+    QVariantMap unread = options;
+    const RoomOptions typed{.seats =
+                                unread.remove(u"seats"_s) ? options[u"seats"_s].toInt() : RoomOptions().seats,
+                            .name = unread.take(u"name"_s).toString(),
+                            .mode = unread.take(u"mode"_s).toString(),
+                            .password = unread.take(u"password"_s).toString(),
+                            .isPrivate = unread.take(u"isPrivate"_s).toBool(),
+                            .lateJoin = unread.take(u"lateJoin"_s).toBool()};
+    if (unread.isEmpty())
+        return createRoom(typed);
+    // A misspelt isPrivate must not make a public room.
+    return m_engine->refuse(wire::CreateRoom::type, sdk::Cause::UnknownOption);
+}
+
+quint64 Client::joinRoom(quint32 roomId, const QString &password, bool spectate)
+{
+    return m_engine->submit(wire::JoinRoom{RoomId{roomId}, {}, password.toStdString(), spectate});
+}
+
+quint64 Client::joinRoomByCode(const QString &code, const QString &password, bool spectate)
+{
+    return m_engine->submit(wire::JoinRoom{RoomId{}, code.toStdString(), password.toStdString(), spectate});
+}
+
+quint64 Client::quickMatch(int seats, const QString &mode)
+{
+    return m_engine->submit(wire::QuickMatch{wire::seatCount(seats), mode.toStdString()});
+}
+
+quint64 Client::leaveRoom()
+{
+    return m_engine->submit(wire::LeaveRoom{});
+}
+
+quint64 Client::setReady(bool ready, quint32 revision)
+{
+    return m_engine->submit(wire::Ready{ready, revision});
+}
+
+quint64 Client::setRoomProperty(const QString &key, const QByteArray &value)
+{
+    return m_engine->submit(wire::SetProperty{SessionId{}, key.toStdString(), value});
+}
+
+quint64 Client::setMemberProperty(const QString &key, const QByteArray &value)
+{
+    const SessionId owner = sessionId() != 0 ? SessionId{sessionId()} : sdk::RequestQueue::OwnId;
+    return m_engine->submit(wire::SetProperty{owner, key.toStdString(), value});
+}
+
+quint64 Client::startMatch()
+{
+    return m_engine->submit(wire::StartMatch{});
+}
+
+quint64 Client::endMatch(quint32 match)
+{
+    return m_engine->submit(wire::EndMatch{match});
+}
+
+quint64 Client::kick(quint64 member)
+{
+    return m_engine->submit(wire::KickMember{SessionId{member}});
+}
+
+quint64 Client::send(const QByteArray &payload, quint16 channel)
+{
+    return sendTo(0, payload, channel);
+}
+
+quint64 Client::sendToMember(quint64 member, const QByteArray &payload, quint16 channel)
+{
+    if (member == 0)
+        return m_engine->refuse(wire::Send::type, sdk::Cause::NoMember);
+    return sendTo(member, payload, channel);
+}
+
+quint64 Client::sendTo(quint64 member, const QByteArray &payload, quint16 channel)
+{
+    return m_engine->submit(wire::Send{SessionId{member}, channel, {payload}});
+}
+
+quint64 Client::say(const QString &text)
+{
+    return m_engine->submit(wire::Say{text.toStdString()});
+}
+
+} // namespace muster

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "Platform.h"
+#include "Protocol.h"
+#include "Replica.h"
+
+#include <muster/Client.h>
+
+namespace muster::sdk {
+
+/// The inside of a Client: runs the core on a platform, and turns what it tells into models and signals.
+class Engine final : private Game
+{
+public:
+    Engine(Client &client, std::unique_ptr<Platform> platform);
+    ~Engine();
+
+    bool connectTo(const QString &typed);
+    void leave();
+    void dropLink(Duration pause);
+
+    template <typename T>
+    void change(T &setting, const std::type_identity_t<T> &value)
+    {
+        if (std::exchange(setting, value) == value)
+            return;
+        turnSoon();
+        emit m_client.settingsChanged();
+    }
+
+    template <typename Request>
+    quint64 submit(const Request &request)
+    {
+        if (const auto cause = protocol.obstacle(wire::encodedSize(request)))
+            return refuse(Request::type, *cause);
+        turnSoon();
+        return protocol.submit(wire::encode(request));
+    }
+
+    /// Reports a request that cannot be queued, and returns its id, which is 0.
+    quint64 refuse(wire::PacketType request, Cause cause);
+
+private:
+    void turn();
+    void turnSoon() { m_platform->wakeBy(Instant()); }
+    void deliverEvents();
+
+    void deliver(const auto & /*forTheReplica*/) {}
+    void deliver(const FailedRequest &failure);
+    void deliver(const event::StateChanged &change)
+    {
+        emit m_client.stateChanged(Client::State(change.state));
+    }
+    void deliver(const event::SessionStarted &start);
+    void deliver(const event::AttemptFailed &failure);
+    void deliver(const event::LinkLost &loss);
+    void deliver(const event::Resumed & /*event*/) { emit m_client.resumed(); }
+    void deliver(const event::SessionEnded &end);
+    void deliver(const event::RoundTripChanged & /*event*/) { emit m_client.roundTripChanged(); }
+    void deliver(const event::AllConfirmed & /*event*/) { emit m_client.allConfirmed(); }
+
+    void rosterChanged(const ListChanges<wire::RosterEntry> &changes) override;
+    void roomsChanged(const ListChanges<wire::RoomEntry> &changes) override;
+    void noticeReceived(const std::string &text) override;
+    void membersChanged() override;
+    void roomChanged() override { emit m_client.roomChanged(); }
+    void roomEntered() override { emit m_client.roomEntered(m_client.room()); }
+    void roomLeft(CloseReason reason) override { emit m_client.roomLeft(reason); }
+    void memberJoined(const Member &member) override;
+    void memberChanged(const Member &member, const Member &before) override;
+    void memberLeft(const Member &member, CloseReason reason) override;
+    void propertyChanged(const wire::PropertyChanged &change) override;
+    void readyCounted(const wire::ReadyCount &count) override
+    {
+        emit m_client.readyCounted(count.ready, count.players);
+    }
+    void matchStarted(const std::vector<SessionId> &players) override;
+    void matchEnded() override { emit m_client.matchEnded(); }
+    void messageReceived(const wire::Message &message) override;
+    void chatReceived(const wire::Said &said) override;
+
+    Client &m_client;
+    std::unique_ptr<Platform> m_platform;
+    bool m_delivering = false;
+
+public:
+    Protocol protocol{*m_platform, m_platform->randomSeed()};
+    Replica replica{*this};
+    QString address;
+    QString caFile;
+    quint64 self = 0; ///< The session that the game last heard start.
+    RosterModel roster;
+    RoomListModel rooms;
+    MemberModel members;
+};
+
+} // namespace muster::sdk

@@ -1,2 +1,0 @@
-muster_library(muster_jwt SOURCES Jwt.cpp Mint.cpp PublicKey.cpp PUBLIC muster_common)
-muster_optional(muster_jwt TICKET_KEYS FEATURE "public keys for tickets" PACKAGE libssl-dev PKG_CONFIG libcrypto)

@@ -1,0 +1,141 @@
+#include "TextTables.h"
+
+#include "Facts.h"
+#include "text/Text.h"
+
+#include <QTime>
+
+namespace muster::ctl {
+namespace {
+
+using namespace Qt::StringLiterals;
+
+const QString None = u"-"_s;
+
+QStringList aligned(const QList<QStringList> &rows)
+{
+    QList<qsizetype> widths(rows.first().size());
+    for (const QStringList &row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
+    }
+    QStringList lines;
+    for (const QStringList &row : rows) {
+        QString line;
+        for (qsizetype column = 0; column < row.size() - 1; ++column)
+            line += row[column].leftJustified(widths[column] + 2);
+        lines.append(line + row.last());
+    }
+    return lines;
+}
+
+QString number(qint64 value)
+{
+    return QString::number(value);
+}
+
+/// `0:05:03`, `2d7:00:10`
+QString clockText(qint64 milliseconds)
+{
+    constexpr qint64 DayMs = 86'400'000;
+    const QString days = milliseconds < DayMs ? QString() : number(milliseconds / DayMs) + u'd';
+    return days + QTime::fromMSecsSinceStartOfDay(int(milliseconds % DayMs)).toString(u"h:mm:ss");
+}
+
+QString millisecondsText(qint64 microseconds)
+{
+    return microseconds < 0 ? None : QString::number(double(microseconds) / 1000, 'f', 2) + u"ms"_s;
+}
+
+QString stateText(const admin::Status &status)
+{
+    if (status.draining)
+        return u"%1, exits within %2"_s.arg(stateOf(status), clockText(status.drainLeftMs));
+    return status.problem.isEmpty() ? stateOf(status) : u"%1: %2"_s.arg(stateOf(status), status.problem);
+}
+
+QString closesText(const QList<admin::CloseCount> &closes)
+{
+    QStringList counts;
+    for (const admin::CloseCount &close : closes) {
+        if (close.count > 0)
+            counts.append(number(close.count) + u' ' + nameOf(close.reason));
+    }
+    return counts.isEmpty() ? None : counts.join(u", ");
+}
+
+QString accessText(RoomFlags flags)
+{
+    return (flags.testFlag(RoomFlag::Private) ? u"private"_s : u"public"_s)
+           + (flags.testFlag(RoomFlag::HasPassword) ? u",password"_s : QString())
+           + (flags.testFlag(RoomFlag::LateJoin) ? u",late-join"_s : QString());
+}
+
+QList<QStringList> clusterRows(const admin::ClusterStatus &cluster)
+{
+    if (cluster.node == 0)
+        return {};
+    QList<QStringList> rows{{"broker", cluster.hasBroker ? "answers" : "does not answer"}};
+    for (const admin::NodeRow &node : cluster.nodes) {
+        rows.append({u"node "_s + number(node.id),
+                     u"%1, %2, %3"_s.arg(node.id == cluster.node ? u"this one"_s : stateOf(node),
+                                         counted(node.sessions, u"session"), counted(node.rooms, u"room"))});
+    }
+    return rows;
+}
+
+} // namespace
+
+QStringList statusTable(const admin::Status &status)
+{
+    const admin::Totals &totals = status.totals;
+    const QList<QStringList> rows{
+        {"state", stateText(status)},
+        {"version", status.version},
+        {"listening", status.listeners.isEmpty() ? None : status.listeners.join(u", ")},
+        {"uptime", clockText(status.uptimeMs)},
+        {"sessions",
+         u"%1 of %2, and %3 away"_s.arg(status.sessions).arg(status.maxSessions).arg(status.awaySessions)},
+        {"rooms", u"%1, of them %2 playing"_s.arg(status.rooms).arg(status.matches)},
+        {"bans", number(status.bans)},
+        {"packets", u"%1 in, %2 out"_s.arg(totals.packetsIn).arg(totals.packetsOut)},
+        {"bytes",
+         u"%1 in, %2 out, %3 in backlogs"_s.arg(totals.bytesIn).arg(totals.bytesOut).arg(status.backlog)},
+        {"loop", u"longest recent turn %1"_s.arg(millisecondsText(status.loop.longestUs))},
+        {"closes", closesText(status.closes)},
+    };
+    return aligned(rows + clusterRows(status.cluster));
+}
+
+QStringList sessionsTable(const admin::Update &update)
+{
+    const qint64 nowMs = update.status.uptimeMs;
+    QList<QStringList> rows{
+        {"ID", "STATE", "ADDRESS", "ROOM", "AGE", "IDLE", "RTT", "IN", "OUT", "BACKLOG", "NAME"}};
+    for (const admin::SessionRow &session : sortedById(update.sessions)) {
+        rows.append({textOf(session.id), stateOf(session), session.address,
+                     session.room == RoomId{} ? None : textOf(session.room),
+                     clockText(nowMs - session.startedAtMs), clockText(nowMs - session.lastHeardAtMs),
+                     millisecondsText(session.roundTripUs), number(session.bytesIn), number(session.bytesOut),
+                     number(session.backlog), inQuotes(session.name)});
+    }
+    return aligned(rows);
+}
+
+QStringList roomsTable(const admin::Update &update)
+{
+    QList<QStringList> rows{{"ID", "STATE", "MATCH", "PLAYERS", "SPECTATORS", "ACCESS", "MODE", "NAME"}};
+    for (const admin::RoomRow &room : sortedById(update.rooms)) {
+        rows.append({textOf(room.id), stateOf(room), number(room.match),
+                     number(playersIn(room)) + u'/' + number(room.seats), number(spectatorsIn(room)),
+                     accessText(room.flags), inQuotes(room.mode), inQuotes(room.name)});
+    }
+    return aligned(rows);
+}
+
+QStringList bansTable(const admin::Update &update)
+{
+    return update.bans.value_or(QStringList());
+}
+
+} // namespace muster::ctl

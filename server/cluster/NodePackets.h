@@ -1,0 +1,214 @@
+#pragma once
+
+#include "NodeId.h"
+#include "wire/ListPackets.h"
+
+#include <variant>
+
+// What nodes tell each other over a link: in order and once, or the link is given up.
+
+namespace muster::cluster {
+
+// The directory
+
+struct SessionNews {
+    static constexpr wire::PacketType type{0xC101};
+    wire::RosterEntry entry;
+    std::string subject;
+    quint64 loggedInAt = 0; ///< Of two logins with one subject, the later stays.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("entry", self.entry);
+        visit("subject", self.subject);
+        visit("loggedInAt", self.loggedInAt);
+    }
+};
+
+struct SessionGone {
+    static constexpr wire::PacketType type{0xC102};
+    SessionId session{};
+    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+};
+
+struct RoomNews {
+    static constexpr wire::PacketType type{0xC103};
+    wire::RoomEntry entry;
+    std::string code;
+    bool openToQuickMatch = false;
+    quint64 createdAt = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("entry", self.entry);
+        visit("code", self.code);
+        visit("openToQuickMatch", self.openToQuickMatch);
+        visit("createdAt", self.createdAt);
+    }
+};
+
+struct RoomGone {
+    static constexpr wire::PacketType type{0xC104};
+    RoomId room{};
+    static void fields(auto &self, auto &visit) { visit("room", self.room); }
+};
+
+using DirectoryPacket = std::variant<SessionNews, SessionGone, RoomNews, RoomGone>;
+
+// From a session's node to a room's
+
+/// The client's JoinRoom or QuickMatch follows, as it was sent.
+struct JoinFrom {
+    static constexpr wire::PacketType type{0xC201};
+    SessionId session{};
+    quint64 count = 0;
+    std::string name;
+    std::string subject;
+    Bytes address;
+    bool plain = false;
+    bool mayCreate = false; ///< Otherwise a QuickMatch that finds no room is NotFound.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("count", self.count);
+        visit("name", self.name);
+        visit("subject", self.subject);
+        visit("address", self.address);
+        visit("plain", self.plain);
+        visit("mayCreate", self.mayCreate);
+    }
+};
+
+/// A member's request follows, as it was sent.
+struct From {
+    static constexpr wire::PacketType type{0xC202};
+    SessionId session{};
+    quint64 count = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("count", self.count);
+    }
+};
+
+struct Presence {
+    static constexpr wire::PacketType type{0xC203};
+    SessionId session{};
+    bool away = false;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("away", self.away);
+    }
+};
+
+struct Departure {
+    static constexpr wire::PacketType type{0xC204};
+    SessionId session{};
+    CloseReason reason{};
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("reason", self.reason);
+    }
+};
+
+/// Answered by Synced, after all that the session's earlier requests caused.
+struct Sync {
+    static constexpr wire::PacketType type{0xC205};
+    SessionId session{};
+    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+};
+
+using MemberPacket = std::variant<From, JoinFrom, Presence, Departure, Sync>;
+
+// From a room's node to a session's
+
+/// Whom the room events that follow are for, as they are to be sent.
+struct Audience {
+    static constexpr wire::PacketType type{0xC301};
+    std::vector<SessionId> sessions;
+    static void fields(auto &self, auto &visit) { visit("sessions", self.sessions); }
+};
+
+struct Refused {
+    static constexpr wire::PacketType type{0xC302};
+    SessionId session{};
+    wire::PacketType request{};
+    ErrorCode code{};
+    quint64 count = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("request", self.request);
+        visit("code", self.code);
+        visit("count", self.count);
+    }
+};
+
+struct Synced {
+    static constexpr wire::PacketType type{0xC303};
+    SessionId session{};
+    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+};
+
+/// The session's requests wait for their turn at the room's node, so more should not be sent; or no longer.
+struct Congested {
+    static constexpr wire::PacketType type{0xC304};
+    SessionId session{};
+    bool congested = false;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("congested", self.congested);
+    }
+};
+
+// Quick match
+
+struct WhereToCreate {
+    static constexpr wire::PacketType type{0xC401};
+    SessionId session{};
+    quint16 seats = 0;
+    std::string mode;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("seats", self.seats);
+        visit("mode", self.mode);
+    }
+};
+
+struct CreateAt {
+    static constexpr wire::PacketType type{0xC402};
+    SessionId session{};
+    NodeId node = NoNode;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("node", self.node);
+    }
+};
+
+using ProxyPacket = std::variant<Audience, Refused, Synced, Congested, CreateAt>;
+
+// The operator
+
+struct Kick {
+    static constexpr wire::PacketType type{0xC501};
+    SessionId session{};
+    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+};
+
+struct BanNews {
+    static constexpr wire::PacketType type{0xC502};
+    std::string range;
+    bool banned = false;
+    quint64 changedAt = 0; ///< The later word on a range wins.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("range", self.range);
+        visit("banned", self.banned);
+        visit("changedAt", self.changedAt);
+    }
+};
+
+} // namespace muster::cluster

@@ -1,0 +1,155 @@
+#include "RemoteMembers.h"
+
+namespace muster::cluster {
+namespace {
+
+SessionInfo infoOf(const From &header)
+{
+    return {.id = header.session};
+}
+
+SessionInfo infoOf(const JoinFrom &join)
+{
+    SessionInfo session{.id = join.session, .name = join.name, .subject = join.subject, .plain = join.plain};
+    std::copy_n(join.address.begin(), std::min(join.address.size(), session.address.size()),
+                session.address.begin());
+    return session;
+}
+
+SessionInfo infoOf(const std::variant<From, JoinFrom> &header)
+{
+    return std::visit([](const auto &typed) { return infoOf(typed); }, header);
+}
+
+} // namespace
+
+// Taking turns
+
+void RemoteMembers::request(NodeId from, const wire::Frame &frame)
+{
+    const Header &header = m_origins[from].header;
+    arrive(infoOf(header).id,
+           Request{header, QByteArray::fromRawData(frame.bytes.data(), frame.bytes.size())});
+}
+
+void RemoteMembers::arrive(SessionId id, Step step)
+{
+    if (!m_waiting.contains(id)) {
+        if (takeIfAdmitted(id, step))
+            return;
+        m_context.peers.send(nodeOf(id), Congested{id, true});
+    }
+    if (auto *request = std::get_if<Request>(&step))
+        request->packet.detach();
+    m_waiting[id].push_back(std::move(step));
+}
+
+void RemoteMembers::serveWaiting(SessionId id)
+{
+    const auto found = m_waiting.find(id);
+    if (found == m_waiting.end())
+        return;
+    for (std::deque<Step> &steps = found->second; !steps.empty(); steps.pop_front()) {
+        if (!takeIfAdmitted(id, steps.front()))
+            return;
+    }
+    m_waiting.erase(found);
+    m_context.peers.send(nodeOf(id), Congested{id, false});
+}
+
+bool RemoteMembers::takeIfAdmitted(SessionId id, const Step &step)
+{
+    RoomManager &rooms = m_context.parts.rooms;
+    RoomLoad load;
+    if (const auto *request = std::get_if<Request>(&step))
+        load = rooms.loadFor(infoOf(request->header), wire::frameAt(request->packet.constData()));
+    else if (const auto *presence = std::get_if<Presence>(&step); presence && !presence->away)
+        load = rooms.loadFor({.id = id});
+    // The session's own node has weighed what its requests cost outside the room.
+    if (!m_context.parts.scheduler.admits(id, {}, load))
+        return false;
+    rooms.turn().spent += cost::Packet;
+    std::visit([this](const auto &each) { this->take(each); }, step);
+    return true;
+}
+
+// Steps
+
+void RemoteMembers::take(const Request &request)
+{
+    const wire::Frame frame = wire::frameAt(request.packet.constData());
+    const auto [id, count] = std::visit(
+        [](const auto &header) { return std::pair(header.session, header.count); }, request.header);
+    Refusal refusal;
+    wire::dispatch<wire::RoomRequest>(frame, [&, id = id](const auto &typed) {
+        const JoinFrom *join = std::get_if<JoinFrom>(&request.header);
+        refusal = join ? this->admit(*join, typed) : m_context.parts.rooms.handle({.id = id}, typed);
+    });
+    if (refusal)
+        m_context.peers.send(nodeOf(id), Refused{id, frame.type, *refusal, count});
+}
+
+void RemoteMembers::take(const Presence &presence)
+{
+    m_context.parts.rooms.setAway(presence.session, presence.away);
+}
+
+void RemoteMembers::take(const Departure &departure)
+{
+    m_origins[nodeOf(departure.session)].members.erase(departure.session);
+    m_context.parts.rooms.sessionEnded(departure.session, departure.reason);
+}
+
+void RemoteMembers::take(const Sync &sync)
+{
+    if (m_context.parts.rooms.roomOf(sync.session) == RoomId{})
+        m_origins[nodeOf(sync.session)].members.erase(sync.session);
+    m_context.peers.send(nodeOf(sync.session), Synced{sync.session});
+}
+
+Refusal RemoteMembers::admit(const JoinFrom &join, const wire::RoomRequest &request)
+{
+    const SessionInfo session = infoOf(join);
+    RoomManager &rooms = m_context.parts.rooms;
+    // Another node can give it a match that will not be cut short.
+    if (rooms.isDraining() && std::holds_alternative<wire::QuickMatch>(request))
+        return ErrorCode::Unavailable;
+    if (!join.mayCreate && rooms.wouldCreateFor(session, request))
+        return ErrorCode::NotFound;
+    const Refusal refusal = rooms.handle(session, request);
+    if (!refusal)
+        m_origins[nodeOf(session.id)].members.insert(session.id);
+    return refusal;
+}
+
+// Events
+
+void RemoteMembers::forward(std::span<const SessionId> to, ByteView packet)
+{
+    m_sorted.assign(to.begin(), to.end());
+    std::ranges::sort(m_sorted);
+    for (auto first = m_sorted.begin(), last = first; first != m_sorted.end(); first = last) {
+        const NodeId node = nodeOf(*first);
+        last = std::find_if(first, m_sorted.end(), [node](SessionId id) { return nodeOf(id) != node; });
+        if (!m_context.peers.isLinked(node))
+            continue;
+        if (std::vector<SessionId> &audience = m_origins[node].audience;
+            !std::equal(first, last, audience.cbegin(), audience.cend())) {
+            audience.assign(first, last);
+            m_context.peers.send(node, Audience{audience});
+        }
+        m_context.peers.sendBytes(node, packet);
+    }
+}
+
+void RemoteMembers::forget(NodeId node)
+{
+    std::erase_if(m_waiting, [node](const auto &waiting) { return nodeOf(waiting.first) == node; });
+    const auto origin = m_origins.extract(node);
+    if (!origin)
+        return;
+    for (const SessionId id : origin.mapped().members)
+        m_context.parts.rooms.sessionEnded(id, CloseReason::LinkLost);
+}
+
+} // namespace muster::cluster

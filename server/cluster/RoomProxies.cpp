@@ -1,0 +1,83 @@
+#include "RoomProxies.h"
+
+namespace muster::cluster {
+
+bool RoomProxies::takeRequest(const Session &from, const wire::Frame &request, quint64 count)
+{
+    auto found = m_proxies.find(from.id);
+    if (found == m_proxies.end()) {
+        if (!RoomProxy::seeksRoom(request.type))
+            return false;
+        found = m_proxies.try_emplace(from.id, m_context, m_directory, m_placement, from).first;
+    }
+    RoomProxy &proxy = found->second;
+    proxy.request(request, count);
+    if (proxy.node() == NoNode)
+        m_proxies.erase(found);
+    return true;
+}
+
+bool RoomProxies::holdsUp(const Session &from, wire::PacketType type)
+{
+    // The SDKs take a Pong to mean that no earlier request can still be refused.
+    const bool isBarrier = type == wire::Ping::type && !from.plain;
+    const auto found = isBarrier || wire::isCounted(type) ? m_proxies.find(from.id) : m_proxies.end();
+    if (found == m_proxies.end())
+        return false;
+    if (isBarrier)
+        found->second.awaitAnswers();
+    if (found->second.takesRequests())
+        return false;
+    m_heldUp[from.id] = from.connection->welcomeId();
+    return true;
+}
+
+bool RoomProxies::take(SessionId id, RoomProxy::Step step)
+{
+    const auto found = m_proxies.find(id);
+    if (found == m_proxies.end())
+        return false;
+    change(id, found->second.node(), [&step](RoomProxy &proxy) { proxy.append(step); });
+    return true;
+}
+
+void RoomProxies::deliver(NodeId from, const wire::Frame &event)
+{
+    const std::vector<SessionId> &audience = m_audiences[from];
+    m_context.parts.delivery.deliver(event, audience);
+    const SessionId first = audience.empty() ? SessionId{} : audience.front();
+    wire::dispatch<std::variant<wire::RoomJoined>>(event, [&](const wire::RoomJoined &joined) {
+        change(first, from, [&joined](RoomProxy &proxy) { proxy.entered(joined.room); });
+    });
+    if (event.type == wire::RoomLeft::type)
+        change(first, from, &RoomProxy::left);
+}
+
+void RoomProxies::forget(NodeId node)
+{
+    m_audiences.erase(node);
+    std::set<SessionId> affected;
+    for (const auto &[id, proxy] : m_proxies) {
+        if (proxy.node() == node)
+            affected.insert(id);
+    }
+    for (const SessionId id : affected)
+        change(id, node, &RoomProxy::nodeLost);
+}
+
+void RoomProxies::change(SessionId id, NodeId node, const std::function<void(RoomProxy &)> &how)
+{
+    const auto found = m_proxies.find(id);
+    if (found == m_proxies.end() || found->second.node() != node)
+        return;
+    how(found->second);
+    const bool isOver = found->second.node() == NoNode;
+    if (isOver || found->second.takesRequests()) {
+        if (const auto heldUp = m_heldUp.extract(id))
+            m_context.parts.scheduler.wake(heldUp.mapped());
+    }
+    if (isOver)
+        m_proxies.erase(found);
+}
+
+} // namespace muster::cluster

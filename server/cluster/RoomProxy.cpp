@@ -1,0 +1,262 @@
+#include "RoomProxy.h"
+
+#include "RoomCode.h"
+
+namespace muster::cluster {
+
+RoomProxy::RoomProxy(const Context &context, const Directory &directory, RoomPlacement &placement,
+                     SessionInfo session)
+    : m_context(context), m_directory(directory), m_placement(placement), m_session(std::move(session))
+{
+}
+
+bool RoomProxy::seeksRoom(wire::PacketType type)
+{
+    return type == wire::JoinRoom::type || type == wire::QuickMatch::type;
+}
+
+// Steps, in order
+
+void RoomProxy::request(const wire::Frame &frame, quint64 count)
+{
+    if (m_node == NoNode)
+        return take(Request{frame.bytes, count});
+    if (seeksRoom(frame.type) || frame.type == wire::CreateRoom::type) {
+        // An earlier request may yet turn out to have left the room.
+        m_search.asked = {frame.bytes, count};
+        return sync();
+    }
+    m_context.peers.send(m_node, From{m_session.id, count});
+    m_context.peers.sendBytes(m_node, frame.bytes);
+    m_awaitsAnswers = true;
+    // What follows is then answered here, even if that node is lost.
+    if (frame.type == wire::LeaveRoom::type)
+        sync();
+}
+
+void RoomProxy::awaitAnswers()
+{
+    if (m_awaitsAnswers && m_wait == Wait::Nothing)
+        sync();
+}
+
+void RoomProxy::append(Step step)
+{
+    m_held.push_back(step);
+    advance();
+}
+
+void RoomProxy::advance()
+{
+    while (m_wait == Wait::Nothing && !m_held.empty()) {
+        const Step step = m_held.front();
+        m_held.pop_front();
+        std::visit([this](const auto &each) { this->take(each); }, step);
+    }
+}
+
+/// For a session that is in no other node's room.
+void RoomProxy::take(const Request &request)
+{
+    const wire::Frame frame = wire::frameAt(request.packet.data());
+    RoomManager &rooms = m_context.parts.rooms;
+    wire::dispatch<wire::RoomRequest>(frame, [&]<typename Typed>(const Typed &typed) {
+        if constexpr (std::is_same_v<Typed, wire::JoinRoom> || std::is_same_v<Typed, wire::QuickMatch>) {
+            if (rooms.roomOf(m_session.id) == RoomId{}) {
+                m_search = {request, typed};
+                this->startSearch(typed);
+                return search();
+            }
+        }
+        refuse(request, rooms.handle(m_session, typed));
+    });
+}
+
+void RoomProxy::take(const Presence &presence)
+{
+    if (m_node != NoNode)
+        m_context.peers.send(m_node, presence);
+    else
+        m_context.parts.rooms.setAway(presence.session, presence.away);
+}
+
+void RoomProxy::take(const Departure &departure)
+{
+    if (m_node != NoNode)
+        m_context.peers.send(std::exchange(m_node, NoNode), departure);
+    else
+        m_context.parts.rooms.sessionEnded(departure.session, departure.reason);
+}
+
+void RoomProxy::sync()
+{
+    m_awaitsAnswers = false;
+    m_context.peers.send(m_node, Sync{m_session.id});
+    wait(Wait::Sync, m_node);
+}
+
+void RoomProxy::wait(Wait reason, NodeId node)
+{
+    m_wait = reason;
+    m_node = node;
+}
+
+void RoomProxy::refuse(const Request &request, Refusal refusal)
+{
+    if (Session *session = m_context.parts.sessions.find(m_session.id); session && refusal)
+        m_context.parts.delivery.refuse(*session, wire::frameAt(request.packet.data()).type, *refusal,
+                                        request.count);
+    m_search.asked = {};
+}
+
+// Answers
+
+void RoomProxy::entered(RoomId room)
+{
+    m_room = room;
+    m_search = {};
+    wait(Wait::Nothing, m_node);
+    advance();
+}
+
+void RoomProxy::left()
+{
+    m_room = {};
+    // Requests that are still on their way there must be refused before later ones are handled here.
+    if (m_wait == Wait::Nothing)
+        sync();
+}
+
+void RoomProxy::handle(const Refused &refused)
+{
+    if (m_wait == Wait::Entry) {
+        wait(Wait::Nothing, NoNode);
+        if (!endsSearch(refused.code))
+            search();
+        advance();
+    } else if (Session *session = m_context.parts.sessions.find(m_session.id)) {
+        m_context.parts.delivery.refuse(*session, refused.request, refused.code, refused.count);
+    }
+}
+
+void RoomProxy::handle(const Synced & /*synced*/)
+{
+    const Request waiting = std::exchange(m_search.asked, {});
+    wait(Wait::Nothing, m_room == RoomId{} ? NoNode : m_node);
+    if (!waiting.packet.empty())
+        m_node == NoNode ? take(waiting) : refuse(waiting, ErrorCode::AlreadyInRoom);
+    advance();
+}
+
+void RoomProxy::handle(const CreateAt &answer)
+{
+    wait(Wait::Nothing, NoNode);
+    createAt(answer.node);
+    search();
+    advance();
+}
+
+void RoomProxy::nodeLost()
+{
+    m_congested = false;
+    if (m_wait == Wait::Entry)
+        return handle(Refused{.code = ErrorCode::Unavailable});
+    if (m_wait == Wait::Directions)
+        return handle(CreateAt{.node = m_context.peers.self()});
+
+    if (const RoomId room = std::exchange(m_room, {}); room != RoomId{}) {
+        const std::array to{m_session.id};
+        m_context.parts.delivery.deliver(wire::MemberLeft{m_session.id, CloseReason::LinkLost}, to, {});
+        m_context.parts.delivery.deliver(wire::RoomLeft{room}, to, {});
+    }
+    handle(Synced{});
+}
+
+// Looking for a room
+
+void RoomProxy::startSearch(const wire::JoinRoom &request)
+{
+    const Peers &peers = m_context.peers;
+    const bool byCode = request.room == RoomId{};
+    const NodeId owner =
+        byCode ? m_directory.nodeOfCode(normalizedRoomCode(request.code)) : nodeOf(request.room);
+    const bool isKnown = owner == peers.self() || peers.all().contains(owner);
+    m_search.nodes = {isKnown ? owner : peers.self()};
+    m_search.missedOne = !isKnown && !peers.membership().hasBroker(m_context.parts.now);
+    if (!byCode || isKnown)
+        return;
+    // The code may be so new that word of it is still on its way.
+    for (const auto &[node, peer] : peers.all()) {
+        if (peer.linked)
+            m_search.nodes.append(node);
+    }
+}
+
+void RoomProxy::startSearch(const wire::QuickMatch &request)
+{
+    m_search.nodes = m_directory.nodesOpenTo(request);
+}
+
+void RoomProxy::search()
+{
+    while (m_wait == Wait::Nothing) {
+        const auto *quickMatch = std::get_if<wire::QuickMatch>(&m_search.request);
+        if (!m_search.nodes.isEmpty()) {
+            if (tryToEnter(m_search.nodes.takeFirst()))
+                return;
+        } else if (quickMatch && !m_search.mayCreate) {
+            askWhereToCreate(*quickMatch);
+        } else {
+            return refuse(m_search.asked, m_search.missedOne ? ErrorCode::Unavailable : ErrorCode::NotFound);
+        }
+    }
+}
+
+/// Returns whether the search has ended or waits.
+bool RoomProxy::tryToEnter(NodeId node)
+{
+    if (node == m_context.peers.self()) {
+        RoomManager &rooms = m_context.parts.rooms;
+        return (m_search.mayCreate || !rooms.wouldCreateFor(m_session, m_search.request))
+               && endsSearch(rooms.handle(m_session, m_search.request));
+    }
+    if (!m_context.peers.isResponsive(node))
+        return endsSearch(ErrorCode::Unavailable);
+
+    m_context.peers.send(node,
+                         JoinFrom{m_session.id, m_search.asked.count, m_session.name, m_session.subject,
+                                  QByteArrayView(m_session.address), m_session.plain, m_search.mayCreate});
+    m_context.peers.sendBytes(node, m_search.asked.packet);
+    wait(Wait::Entry, node);
+    return true;
+}
+
+/// Takes one node's answer. If that is the last word, it goes to the client.
+bool RoomProxy::endsSearch(Refusal refusal)
+{
+    m_search.missedOne = m_search.missedOne || refusal == ErrorCode::Unavailable;
+    if (refusal == ErrorCode::NotFound || refusal == ErrorCode::Unavailable)
+        return false;
+    refuse(m_search.asked, refusal);
+    return true;
+}
+
+void RoomProxy::askWhereToCreate(const wire::QuickMatch &request)
+{
+    // An overlong mode is refused wherever it goes.
+    const WhereToCreate question{m_session.id, request.seats,
+                                 std::string(cutToBytes(request.mode, wire::MaxLabelBytes))};
+    const NodeId node = m_placement.whomToAsk(question);
+    if (node == m_context.peers.self())
+        return createAt(m_placement.answer(question, node, m_context.parts.now));
+    m_context.peers.send(node, question);
+    wait(Wait::Directions, node);
+}
+
+void RoomProxy::createAt(NodeId node)
+{
+    m_search.mayCreate = true;
+    m_search.nodes = {node, m_context.peers.self()};
+}
+
+} // namespace muster::cluster

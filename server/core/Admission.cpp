@@ -1,0 +1,177 @@
+#include "Admission.h"
+
+#include "text/Text.h"
+
+namespace muster {
+namespace {
+
+constexpr Duration HoldTime = 1s;
+constexpr Duration TicketTime = 5s;
+constexpr qint64 MaxWaitingPerAddress = 16;
+
+/// A resume costs the client a few bytes, and the server a copy of the whole backlog.
+Rate replayRate(const Limits &limits)
+{
+    return {limits.maxBandwidth > 0 ? double(1 << 20) : 0, 8s};
+}
+
+wire::Goodbye serverFull(bool resumable)
+{
+    return {CloseReason::ServerFull, "The server has no room for another session from here", resumable};
+}
+
+} // namespace
+
+void Admission::greet(ClientConnection &connection)
+{
+    if (m_parts.state.bans.find(connection.remote()))
+        return m_lifecycle.close(connection, {CloseReason::Banned, "This address is banned"});
+    // Resumable, since this one may have come to resume.
+    if (isCrowded(connection.remote()))
+        return m_lifecycle.close(connection, serverFull(true));
+
+    connection.send(wire::Welcome{connection.welcomeId()});
+    if (const std::optional<CloseReason> obstacle = obstacleFor(connection.remote()))
+        hold(connection, *obstacle, HoldTime);
+    else if (m_parts.checkTicket)
+        hold(connection, CloseReason::Unauthorized, TicketTime);
+    else
+        m_parts.lists.showPlain(m_lifecycle.startSession(connection));
+}
+
+void Admission::awaitResume(ClientConnection &connection)
+{
+    hold(connection, CloseReason::ServerFull, HoldTime);
+}
+
+void Admission::handle(ClientConnection &connection, const wire::Hello &hello)
+{
+    if (hello.version < wire::ProtocolVersion)
+        m_lifecycle.close(connection, {CloseReason::Version, "Hello needs protocol version 2 or later"});
+    else if (hello.token.empty())
+        logIn(connection, hello);
+    else if (!m_parts.remoteNodes->takeResume(connection, hello))
+        resume(connection, hello);
+
+    if (connection.session()) {
+        m_parts.lists.watch(*connection.session(), hello.watch);
+        m_lifecycle.watchOver(connection);
+    }
+}
+
+void Admission::turnAway(ClientConnection &connection)
+{
+    if (connection.heldFor == CloseReason::Draining)
+        m_lifecycle.close(connection,
+                          {CloseReason::Draining, "The server is about to stop, and takes no new sessions"});
+    else if (connection.heldFor == CloseReason::Unauthorized)
+        m_lifecycle.close(connection, {CloseReason::Unauthorized, "No ticket was given"});
+    else
+        m_lifecycle.close(connection, serverFull(false));
+}
+
+void Admission::hold(ClientConnection &connection, CloseReason reason, Duration time)
+{
+    connection.heldFor = reason;
+    connection.heldUntil = m_parts.now + time;
+    m_parts.connections.wakeBy(connection, connection.heldUntil);
+}
+
+/// What keeps a new session out, whoever it is.
+std::optional<CloseReason> Admission::obstacleFor(const RemoteKey &remote) const
+{
+    if (m_parts.rooms.isDraining())
+        return CloseReason::Draining;
+    return isFull(remote) ? std::optional(CloseReason::ServerFull) : std::nullopt;
+}
+
+bool Admission::isFull(const RemoteKey &remote) const
+{
+    return m_parts.sessions.connectedCount() >= m_parts.limits.maxSessions
+           || m_parts.sessions.connectedFrom(remote) >= m_parts.limits.maxPerAddress;
+}
+
+bool Admission::isCrowded(const RemoteKey &remote) const
+{
+    const Limits &limits = m_parts.limits;
+    return m_parts.connections.openCount() > limits.maxSessions + limits.maxWaiting
+           || m_parts.connections.openFrom(remote) > limits.maxPerAddress + MaxWaitingPerAddress;
+}
+
+void Admission::logIn(ClientConnection &connection, const wire::Hello &hello)
+{
+    if (!isCleanText(hello.name, wire::MaxNameBytes)) {
+        return m_lifecycle.close(
+            connection, {CloseReason::Malformed, "A name is at most 64 bytes, without control characters"});
+    }
+    if (const auto obstacle = connection.session() ? std::nullopt : obstacleFor(connection.remote())) {
+        connection.heldFor = *obstacle;
+        return turnAway(connection);
+    }
+    const Result<Identity> identity = identify(hello);
+    if (!identity)
+        return m_lifecycle.close(connection, {CloseReason::Unauthorized, identity.problem().toStdString()});
+
+    Session &session = connection.session() ? *connection.session() : m_lifecycle.startSession(connection);
+    m_lifecycle.claimSubject(session, identity->subject);
+    session.plain = false;
+    session.name = identity->name.value_or(hello.name);
+    session.secret = {m_parts.random(), m_parts.random()};
+    if (session.standing == Session::Standing::Started)
+        m_lifecycle.announce(session);
+    m_lifecycle.confirm(session);
+    acknowledge(connection, session);
+}
+
+Result<Identity> Admission::identify(const wire::Hello &hello) const
+{
+    if (!m_parts.checkTicket)
+        return Identity();
+    if (hello.ticket.empty())
+        return Failure{"No ticket was given"};
+    return m_parts.checkTicket(hello.ticket);
+}
+
+void Admission::resume(ClientConnection &connection, const wire::Hello &hello)
+{
+    Session *session = m_parts.sessions.findByToken(hello.token);
+    if (!session || !session->sent.canResumeFrom(hello.received)) {
+        return m_lifecycle.refuseResume(
+            connection,
+            {CloseReason::ResumeRefused, session ? "The count of received packets does not fit the session"
+                                                 : "The session has ended, or the token is unknown"});
+    }
+    // Taking over a live link needs no room; coming back from away does.
+    if (session->isAway() && !connection.session() && isFull(connection.remote()))
+        return m_lifecycle.close(connection, serverFull(true));
+    if (session->replayAllowance.availableAt(replayRate(m_parts.limits), 0) > m_parts.now)
+        return m_lifecycle.refuseResume(connection,
+                                        {CloseReason::TooFast, "Too much was replayed lately", true});
+
+    connection.capture = m_parts.captureOf(session->id);
+    if (connection.capture)
+        connection.capture->resumedBy(wire::encode(hello));
+    session->sent.resumeFrom(hello.received, &m_parts.connections.scrap());
+    session->lastAck = hello.received;
+    session->replayAllowance.spend(replayRate(m_parts.limits), double(session->sent.unacknowledgedBytes()),
+                                   m_parts.now);
+    acknowledge(connection, *session);
+    m_lifecycle.resume(*session, connection);
+}
+
+void Admission::acknowledge(ClientConnection &connection, Session &session)
+{
+    const Limits &limits = m_parts.limits;
+    connection.send(wire::HelloAck{
+        .sessionId = session.id,
+        .token = SessionManager::tokenOf(session),
+        .received = session.received.acknowledge(),
+        .maxPacket = quint16(limits.maxPacket),
+        .idleMs = quint32(toMilliseconds(limits.idleTimeout)),
+        .resumeMs = quint32(toMilliseconds(limits.resumeWindow)),
+        .maxRate = quint32(limits.maxRate),
+        .maxBandwidth = quint32(limits.maxBandwidth),
+    });
+}
+
+} // namespace muster

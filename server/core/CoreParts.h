@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ConnectionManager.h"
+#include "CoreState.h"
+#include "Delivery.h"
+#include "Lateness.h"
+#include "PacketCapture.h"
+#include "RoomManager.h"
+#include "Scheduler.h"
+#include "SessionManager.h"
+#include "Tickets.h"
+#include "admin/Event.h"
+#include "lists/Lists.h"
+#include "wire/Rates.h"
+
+namespace muster {
+
+using EventSink = std::function<void(admin::Event)>;
+
+/// What the core is handed in place of the world.
+struct Environment {
+    Random random;
+    EventSink report;
+    TicketCheck checkTicket; ///< If set, every new session needs a ticket.
+};
+
+/// The state of a server and the parts that keep it. Admission, PacketHandler, Lifecycle and Operator are the
+/// rules that use them.
+struct CoreParts : Environment {
+    CoreParts(const Limits &limits, Environment environment)
+        : Environment(std::move(environment)), limits(limits)
+    {
+    }
+    Q_DISABLE_COPY_MOVE(CoreParts)
+
+    PacketCapture *captureOf(SessionId id)
+    {
+        const auto found = captures.find(id);
+        return found == captures.end() ? nullptr : &found->second;
+    }
+
+    const Limits limits;
+    CoreState state;
+
+    Instant now;
+    Lateness lateness;
+    bool measuringRoundTrips = false; ///< Ping sessions that are not silent, too.
+    std::map<SessionId, PacketCapture> captures;
+
+    std::unique_ptr<RemoteNodes> remoteNodes = std::make_unique<RemoteNodes>(); ///< Outlives the links.
+    ConnectionManager connections{limits, state.totals};
+    SessionManager sessions;
+    Lists lists;
+    Delivery delivery{limits, sessions, lists, remoteNodes};
+    RoomManager rooms{
+        delivery, now, [this] { return random(); },
+        [this](const QString &text) { report({.kind = admin::Event::Kind::RoomFailed, .detail = text}); },
+        wire::byteRate(quint32(limits.maxBandwidth))};
+    Scheduler scheduler{rooms.turn(), now};
+};
+
+} // namespace muster

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "BanList.h"
+#include "RoomOutput.h"
+#include "wire/ConnectionPackets.h"
+#include "wire/Time.h"
+
+namespace muster {
+
+class ClientConnection;
+struct Session;
+
+/// The core's view of the other nodes of a cluster. As it stands, this class is a server that has none.
+/// A `take` function returns whether the matter is for another node, and so no longer the core's.
+class RemoteNodes
+{
+public:
+    virtual ~RemoteNodes() = default;
+
+    // What the others should know.
+    virtual void sessionChanged(const Session & /*session*/) {}
+    virtual void sessionEnded(SessionId /*id*/) {}
+    virtual void roomChanged(const RoomListing & /*room*/) {}
+    virtual void roomEnded(RoomId /*id*/) {}
+    virtual void bansChanged(const BanChanges & /*changes*/) {}
+    virtual void notify(const wire::Notice & /*notice*/) {}
+    virtual bool takeKick(SessionId /*id*/) { return false; }
+
+    // What they have.
+    virtual bool hasCode(const std::string & /*code*/) const { return false; }
+    virtual RoomId roomOf(SessionId /*id*/) const { return {}; }
+
+    // Local sessions in rooms elsewhere. A request is well-formed; `count` is for an Error about it.
+    virtual bool takeRequest(const Session & /*from*/, const wire::Frame & /*request*/, quint64 /*count*/)
+    {
+        return false;
+    }
+    /// Whether this packet must wait for another node, which ends in Scheduler::wake().
+    virtual bool holdsUp(const Session & /*from*/, wire::PacketType /*type*/) { return false; }
+    virtual bool takeAway(SessionId /*id*/, bool /*away*/) { return false; }
+    virtual bool takeDeparture(SessionId /*id*/, CloseReason /*reason*/) { return false; }
+
+    /// For members of a local room whose sessions are not here.
+    virtual void forward(std::span<const SessionId> /*to*/, ByteView /*packet*/) {}
+    virtual void serveWaiting(SessionId /*id*/) {} ///< Its turn has come in the Scheduler.
+
+    // Connections that resume a session of another node. Once taken, one is closed or tunnelled.
+    virtual bool takeResume(ClientConnection & /*connection*/, const wire::Hello & /*hello*/)
+    {
+        return false;
+    }
+    virtual void tunnel(const ClientConnection & /*from*/, ByteView /*packet*/) {}
+    virtual void tunnelEnded(const ClientConnection & /*connection*/) {}
+
+    /// Comes before any input is handled, so that a node that was paused first drops what it has lost.
+    virtual void catchUp() {}
+    virtual void endTurn() {}
+    virtual Instant nextDeadline() const { return Never; }
+};
+
+} // namespace muster

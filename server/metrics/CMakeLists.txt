@@ -1,5 +1,0 @@
-muster_library(muster_metrics SOURCES MetricsEndpoint.cpp PUBLIC muster_common PRIVATE muster_net)
-muster_optional(muster_metrics METRICS FEATURE "metrics" PACKAGE prometheus-cpp-dev PKG_CONFIG prometheus-cpp-core)
-if(MUSTER_HAS_METRICS)
-    target_sources(muster_metrics PRIVATE Exposition.cpp Families.cpp ScrapeListener.cpp)
-endif()

@@ -1,0 +1,121 @@
+#include "AdminFeed.h"
+
+#include "ServerLoop.h"
+#include "text/Text.h"
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+using Outcome = admin::Answer::Outcome;
+
+constexpr qsizetype MaxEvents = 1000;
+
+} // namespace
+
+AdminFeed::AdminFeed(ServerLoop &loop) : m_loop(loop)
+{
+    connect(&loop, &ServerLoop::happened, this, &AdminFeed::keep);
+    loop.countObserver(+1);
+}
+
+AdminFeed::~AdminFeed()
+{
+    m_loop.countObserver(-1);
+}
+
+admin::Answer AdminFeed::inspect(SessionId session)
+{
+    m_inspector.reset();
+    if (session == SessionId{})
+        return {Outcome::Done, u"Inspecting nothing."_s};
+    if (m_inspector.emplace(m_loop, session).foundSession())
+        return {Outcome::Done, u"Inspecting session %1."_s.arg(textOf(session))};
+    m_inspector.reset();
+    return {Outcome::NotFound, u"There is no session %1."_s.arg(textOf(session))};
+}
+
+admin::Update AdminFeed::nextUpdate()
+{
+    const CoreParts &parts = m_loop.parts();
+    for (const auto &[id, session] : parts.sessions.all()) {
+        // A browser that resumes would show as a nameless session for a round trip.
+        if (session.standing != Session::Standing::New || !session.connection->link().opensWithRoundTrip())
+            m_sessions.see(describe(session));
+    }
+    for (const auto &[id, room] : parts.rooms.all())
+        m_rooms.see(describe(room));
+    for (const auto &[id, entry] : parts.lists.publishedRoster())
+        m_roster.see(entry);
+    return {
+        .status = m_loop.status(),
+        .sessions = m_sessions.take(),
+        .rooms = m_rooms.take(),
+        .roster = m_roster.take(),
+        .events = std::exchange(m_events, {}),
+        .skippedEvents = std::exchange(m_skippedEvents, 0),
+        .bans = changedBans(),
+        .trace = m_inspector ? m_inspector->takeEntries() : QList<admin::TraceEntry>(),
+    };
+}
+
+std::optional<QStringList> AdminFeed::changedBans()
+{
+    const BanList &bans = m_loop.parts().state.bans;
+    if (std::exchange(m_bansRevision, bans.revision()) == bans.revision())
+        return std::nullopt;
+    QStringList texts;
+    for (const AddressRange &range : bans.ranges())
+        texts.append(range.toString());
+    return texts;
+}
+
+void AdminFeed::keep(const admin::Event &event)
+{
+    if (m_events.size() == MaxEvents) {
+        m_events.removeFirst();
+        ++m_skippedEvents;
+    }
+    m_events.append(event);
+}
+
+admin::SessionRow AdminFeed::describe(const Session &session) const
+{
+    admin::SessionRow row{
+        .id = session.id,
+        .name = toQString(session.name),
+        .address = session.remoteText,
+        .state = admin::SessionState::Away,
+        .room = m_loop.parts().rooms.roomOf(session.id),
+        .startedAtMs = m_loop.toUptimeMs(session.startedAt),
+        .lastHeardAtMs = m_loop.toUptimeMs(session.lastHeardAt),
+        .bytesIn = session.traffic.bytesIn,
+        .bytesOut = session.traffic.bytesOut,
+        .backlog = session.backlog,
+    };
+    if (row.room == RoomId{})
+        row.room = m_loop.parts().remoteNodes->roomOf(session.id);
+    if (const ClientConnection *connection = session.connection) {
+        row.state = session.plain ? admin::SessionState::Plain : admin::SessionState::Connected;
+        row.lastHeardAtMs = m_loop.toUptimeMs(connection->lastHeardAt());
+        row.bytesIn += connection->traffic().bytesIn;
+        row.bytesOut += connection->traffic().bytesOut;
+        row.bytesWaiting = connection->inbound.size();
+        if (const std::optional<Duration> roundTrip = connection->heartbeat.roundTrip())
+            row.roundTripUs = *roundTrip / 1us;
+    }
+    return row;
+}
+
+admin::RoomRow AdminFeed::describe(const Room &room)
+{
+    const wire::RoomEntry entry = room.entry();
+    admin::RoomRow row{entry.id,    toQString(entry.name), toQString(entry.mode),
+                       entry.seats, entry.flags,           room.match()};
+    row.members.reserve(std::ssize(room.members()));
+    for (const Member &member : room.members())
+        row.members.append({member.id, toQString(member.name), member.seat, room.flagsOf(member)});
+    return row;
+}
+
+} // namespace muster

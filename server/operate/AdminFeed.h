@@ -1,0 +1,42 @@
+#pragma once
+
+#include "Inspector.h"
+#include "RowDiff.h"
+#include "admin/Commands.h"
+
+#include <QObject>
+
+namespace muster {
+
+class ServerLoop;
+class Room;
+struct Session;
+
+/// Makes the updates for one observer, on the server's thread. It works only when asked and keeps a bounded
+/// number of events, so an observer that stalls costs the server nothing more.
+class AdminFeed : public QObject
+{
+public:
+    explicit AdminFeed(ServerLoop &loop);
+    ~AdminFeed() override;
+
+    admin::Answer inspect(SessionId session);
+    admin::Update nextUpdate();
+
+private:
+    void keep(const admin::Event &event);
+    std::optional<QStringList> changedBans();
+    admin::SessionRow describe(const Session &session) const;
+    static admin::RoomRow describe(const Room &room);
+
+    ServerLoop &m_loop;
+    RowDiff<admin::SessionRow> m_sessions;
+    RowDiff<admin::RoomRow> m_rooms;
+    RowDiff<wire::RosterEntry> m_roster;
+    QList<admin::Event> m_events;
+    qint64 m_skippedEvents = 0;
+    int m_bansRevision = -1;
+    std::optional<Inspector> m_inspector;
+};
+
+} // namespace muster

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "text/Endpoint.h"
+#include "wire/Time.h"
+
+namespace muster {
+
+struct AdminTimeouts {
+    std::chrono::milliseconds login = 5s; ///< From accepting, so with the TLS handshake.
+    std::chrono::milliseconds idle = 60s; ///< For a client that neither asks nor reads.
+};
+
+struct AdminSettings {
+    std::optional<Endpoint> listen; ///< From remote::parseAdminUrl(). The local socket is always on.
+    QString tokenFile;              ///< Needed with `listen`.
+    QString certificateFile;        ///< Needed with tls://, as is the key.
+    QString keyFile;
+    AdminTimeouts timeouts;
+    QString metricsHost = Endpoint().host;
+    std::optional<quint16> metricsPort;
+
+    /// The most descriptors that the admin sockets hold.
+    qint64 descriptors() const;
+};
+
+} // namespace muster

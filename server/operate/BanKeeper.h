@@ -1,0 +1,44 @@
+#pragma once
+
+#include "BanStore.h"
+
+#include <functional>
+
+namespace muster {
+
+/// Keeps the ban file and the bans in force the same. It runs on the server's owning thread, so that players
+/// never wait for the file.
+class BanKeeper
+{
+public:
+    /// `apply` puts changes into force, and returns how many sessions ended.
+    BanKeeper(QString file, std::function<qsizetype(const BanChanges &)> apply)
+        : m_store(std::move(file)), m_apply(std::move(apply))
+    {
+    }
+
+    /// Puts the file into force.
+    std::optional<Failure> load();
+
+    /// Stores bans that are already in force, because another node made them. If that fails, it is tried
+    /// again with each later change or reload.
+    void keep(const BanChanges &changes);
+
+    /// Returns whether that differs from what is in force.
+    Result<bool> store(const AddressRange &range, bool banned);
+
+    /// Applies `changes`, and whatever else is new in the store. Returns how many sessions ended.
+    qsizetype enforce(BanChanges changes = {});
+
+    std::set<AddressRange> ranges() const { return m_store.ranges(); }
+
+private:
+    void saveHeard();
+
+    BanStore m_store;
+    std::function<qsizetype(const BanChanges &)> m_apply;
+    BanList m_enforced;   ///< What the server knows of the store.
+    BanChanges m_unsaved; ///< Other nodes' changes, in force but not yet in the store.
+};
+
+} // namespace muster

@@ -1,0 +1,122 @@
+#include "Execute.h"
+
+#include "Observer.h"
+#include "ServerLoop.h"
+#include "ServerThread.h"
+#include "text/Text.h"
+#include "text/Units.h"
+
+namespace muster {
+namespace {
+
+using namespace Qt::StringLiterals;
+using admin::Answer;
+using Outcome = Answer::Outcome;
+
+/// Said after a count of sessions, which in a cluster leaves out the other nodes'.
+QString scopeOf(const admin::Status &status)
+{
+    return status.cluster.node == 0 ? QString() : u" on this node"_s;
+}
+
+Answer run(ServerThread &server, const admin::Start &start)
+{
+    const Result<QStringList> urls = server.start(start.port);
+    return urls ? Answer{Outcome::Done, u"Listening on %1."_s.arg(urls->join(u", "))}
+                : Answer{Outcome::Failed, urls.problem()};
+}
+
+Answer run(ServerThread &server, const admin::Stop & /*stop*/)
+{
+    server.stop();
+    return {Outcome::Done, u"Stopped listening."_s};
+}
+
+Answer run(ServerThread &server, const admin::Kick &kick)
+{
+    for (const admin::NodeRow &node : server.status().cluster.nodes) {
+        if (node.id == cluster::nodeOf(kick.session) && node.state != admin::NodeRow::State::Up)
+            return {Outcome::Failed, u"Node %1, which has that session, is out of reach."_s.arg(node.id)};
+    }
+    const bool found = server.run([&](ServerLoop &loop) { return loop.operate().kick(kick.session); });
+    return found ? Answer{Outcome::Done, u"Kicked session %1."_s.arg(textOf(kick.session))}
+                 : Answer{Outcome::NotFound, u"There is no session %1."_s.arg(textOf(kick.session))};
+}
+
+Answer run(ServerThread &server, const admin::Ban &ban)
+{
+    const Result<AddressRange> range = AddressRange::parse(ban.range);
+    if (!range)
+        return {Outcome::Invalid, range.problem()};
+    const Result<bool> changed = server.bans().store(*range, true);
+    if (!changed)
+        return {Outcome::Failed, changed.problem()};
+    const QString text = *changed ? u"Banned %1; %2 ended."_s : u"%1 was already banned; %2 ended."_s;
+    return {Outcome::Done,
+            text.arg(range->toString(), counted(server.bans().enforce({{*range, true}}), u"session")
+                                            + scopeOf(server.status()))};
+}
+
+Answer run(ServerThread &server, const admin::Unban &unban)
+{
+    const Result<AddressRange> range = AddressRange::parse(unban.range);
+    if (!range)
+        return {Outcome::Invalid, range.problem()};
+    const Result<bool> changed = server.bans().store(*range, false);
+    if (!changed)
+        return {Outcome::Failed, changed.problem()};
+    server.bans().enforce({{*range, false}});
+
+    QString text =
+        (*changed ? u"Unbanned %1."_s : u"%1 is not in the list of bans."_s).arg(range->toString());
+    for (const AddressRange &other : server.bans().ranges()) {
+        if (other.contains(*range))
+            text += u" The ban on %1 still covers it."_s.arg(other.toString());
+    }
+    return {*changed ? Outcome::Done : Outcome::NotFound, text};
+}
+
+Answer run(ServerThread &server, const admin::Notice &notice)
+{
+    if (const Result<admin::Notice> valid = admin::Notice::parse(notice.text); !valid)
+        return {Outcome::Invalid, valid.problem()};
+    const qsizetype told =
+        server.run([&](ServerLoop &loop) { return loop.operate().notify({notice.text.toStdString()}); });
+    return {Outcome::Done, u"Told %1: %2"_s.arg(counted(told, u"session") + scopeOf(server.status()),
+                                                inQuotes(notice.text))};
+}
+
+Answer run(ServerThread &server, const admin::Drain &drain)
+{
+    const auto [status, playing] = server.run([&](ServerLoop &loop) {
+        loop.drain(drain.withinMs > 0 ? std::optional<Duration>(drain.withinMs * 1ms) : std::nullopt);
+        return std::pair(loop.status(), loop.isPlaying());
+    });
+    if (!playing)
+        return {Outcome::Done, u"Draining. No match is playing, so the server exits now."_s};
+    const Duration left = std::chrono::ceil<std::chrono::seconds>(status.drainLeftMs * 1ms);
+    return {Outcome::Done,
+            u"Draining. The server exits when the last match ends (%1 playing), or in %2."_s.arg(
+                QString::number(status.matches), formatDuration(left))};
+}
+
+Answer run(ServerThread & /*server*/, const admin::Inspect & /*inspect*/)
+{
+    return {Outcome::Invalid, u"Only an observer can inspect."_s};
+}
+
+} // namespace
+
+Answer execute(const admin::Command &command, ServerThread &server, Observer *observer)
+{
+    if (const auto *inspect = std::get_if<admin::Inspect>(&command); inspect && observer)
+        return observer->inspect(inspect->session);
+    Answer answer = std::visit([&server](const auto &each) { return run(server, each); }, command);
+    if (answer.outcome == Outcome::Done)
+        server.run([&](ServerLoop &loop) {
+            loop.report({.kind = admin::Event::Kind::Command, .detail = answer.text});
+        });
+    return answer;
+}
+
+} // namespace muster

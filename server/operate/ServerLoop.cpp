@@ -1,0 +1,134 @@
+#include "ServerLoop.h"
+
+#include "Exposure.h"
+#include "text/LogCategories.h"
+
+#include <QDateTime>
+#include <QMetaEnum>
+
+namespace muster {
+
+ServerLoop::ServerLoop(ServerSettings settings)
+    : CoreDriver(
+        settings.limits, [this](admin::Event event) { report(std::move(event)); }, settings.checkTicket),
+      m_settings(std::move(settings))
+{
+    change().setModes(m_settings.modes);
+    connect(&m_drainCheck, &QTimer::timeout, this, &ServerLoop::checkDrained);
+}
+
+void ServerLoop::start(std::optional<quint16> port)
+{
+    m_problem.clear();
+    if (m_listeners.isOpen())
+        return;
+    if (port && !m_settings.listen.isEmpty())
+        m_settings.listen.first().port = *port;
+
+    if (const auto failure = m_settings.cluster.brokers.isEmpty() ? std::nullopt : m_clusterDriver.join())
+        return setProblem(failure->text);
+
+    const Result<QList<Endpoint>> bound = m_listeners.open(m_settings.listen);
+    m_problem = bound.problem();
+    if (!bound)
+        return;
+    // A picked port is kept, so that clients find the server again after a stop and a start.
+    m_settings.listen = *bound;
+    const QStringList urls = status().listeners;
+    if (const QString warning = exposureWarning(urls, m_settings);
+        !std::exchange(m_hasListened, true) && !warning.isEmpty())
+        qCWarning(lcServer).noquote() << warning;
+    emit listening(urls);
+}
+
+void ServerLoop::stop()
+{
+    m_listeners.close();
+    operate().shutDown();
+}
+
+void ServerLoop::drain(std::optional<Duration> within)
+{
+    m_drainDeadline = std::min(m_drainDeadline, Clock::now() + within.value_or(m_settings.drainTimeout));
+    operate().drain();
+    m_drainCheck.start(100ms);
+}
+
+bool ServerLoop::isPlaying() const
+{
+    const cluster::Cluster *cluster = m_clusterDriver.cluster();
+    return parts().rooms.matches() > 0 || (cluster && cluster->playsElsewhere());
+}
+
+void ServerLoop::checkDrained()
+{
+    if (isPlaying() && Clock::now() < m_drainDeadline)
+        return;
+    m_drainCheck.stop();
+    emit drained();
+}
+
+admin::Status ServerLoop::status() const
+{
+    const CoreParts &parts = this->parts();
+    const Instant now = Clock::now();
+    admin::Status status{
+        .version = QStringLiteral(MUSTER_VERSION),
+        .problem = m_problem,
+        .port = m_settings.listen.value(0).port,
+        .uptimeMs = toUptimeMs(now),
+        .draining = parts.rooms.isDraining(),
+        .drainLeftMs = parts.rooms.isDraining() ? toMilliseconds(std::max(m_drainDeadline, now) - now) : 0,
+        .connections = parts.connections.count(),
+        .sessions = parts.sessions.connectedCount(),
+        .awaySessions = parts.sessions.awayCount(),
+        .maxSessions = parts.limits.maxSessions,
+        .rooms = std::ssize(parts.rooms.all()),
+        .matches = parts.rooms.matches(),
+        .bans = std::ssize(parts.state.bans.ranges()),
+        .backlog = parts.delivery.totalBacklog(),
+        .totals = parts.state.totals,
+        .loop = loopTime(),
+    };
+    for (int index = 0; index < QMetaEnum::fromType<CloseReason>().keyCount(); ++index)
+        status.closes.append({CloseReason(index)});
+    for (const auto &[reason, count] : parts.state.closes)
+        status.closes[int(reason)].count = count;
+    if (const cluster::Cluster *cluster = m_clusterDriver.cluster())
+        status.cluster = cluster->status();
+    if (m_listeners.isOpen()) {
+        for (const Endpoint &endpoint : m_settings.listen)
+            status.listeners.append(endpoint.url());
+    }
+    return status;
+}
+
+void ServerLoop::countObserver(int change)
+{
+    m_observers += change;
+    operate().setMeasuringRoundTrips(m_observers > 0);
+}
+
+void ServerLoop::log(const admin::Event &event)
+{
+    using Kind = admin::Event::Kind;
+    if (event.kind == Kind::Command) {
+        qCInfo(lcAdmin).noquote() << admin::describe(event);
+    } else if (event.kind == Kind::Cluster) {
+        qCInfo(lcCluster).noquote() << admin::describe(event);
+    } else if (event.kind == Kind::RoomFailed) {
+        if (m_failureLines.take(Clock::now()))
+            qCWarning(lcRoom).noquote() << admin::describe(event);
+    } else if (!m_settings.quiet && (event.kind != Kind::Refused || m_refusalLines.take(Clock::now()))) {
+        qCInfo(lcSession).noquote() << admin::describe(event);
+    }
+}
+
+void ServerLoop::report(admin::Event event)
+{
+    log(event);
+    event.epochMs = QDateTime::currentMSecsSinceEpoch();
+    emit happened(event);
+}
+
+} // namespace muster

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "Listeners.h"
+#include "LogRation.h"
+#include "ServerSettings.h"
+#include "admin/Update.h"
+#include "nats/ClusterDriver.h"
+
+#include <QTimer>
+
+namespace muster {
+
+/// All that lives on the server's thread: the core, with its listeners, its cluster node and its log.
+class ServerLoop : public CoreDriver
+{
+    Q_OBJECT
+
+public:
+    explicit ServerLoop(ServerSettings settings);
+
+    /// Joins the cluster, if there is one. Then opens all the listeners or none, the first on `port` if
+    /// given. Does nothing while they are open.
+    void start(std::optional<quint16> port = {});
+
+    /// Why the server was not started, for its status.
+    void setProblem(const QString &problem) { m_problem = problem; }
+
+    /// Closes the listeners and says Goodbye to everyone. emptied() follows when all have gone.
+    void stop();
+
+    /// A second call can only bring the deadline forward.
+    void drain(std::optional<Duration> within);
+
+    /// Whether a room or a session of this server is in a match.
+    bool isPlaying() const;
+
+    std::optional<Failure> reload() { return m_listeners.reload(); }
+
+    /// Logs the event and tells the observers.
+    void report(admin::Event event);
+
+    admin::Status status() const;
+    qint64 toUptimeMs(Instant instant) const { return toMilliseconds(instant - m_createdAt); }
+    ClusterDriver &clusterDriver() { return m_clusterDriver; }
+
+    /// Round trips are measured while anyone observes.
+    void countObserver(int change);
+
+signals:
+    void listening(const QStringList &urls);
+    void drained();
+    void happened(const muster::admin::Event &event);
+
+private:
+    void checkDrained();
+    void log(const admin::Event &event);
+
+    ServerSettings m_settings;
+    Instant m_createdAt = Clock::now();
+    ClusterDriver m_clusterDriver{*this, m_settings.cluster};
+    Listeners m_listeners{*this, m_settings.ioPath(), m_settings.transport};
+    Instant m_drainDeadline = Never;
+    QTimer m_drainCheck;
+    QString m_problem;
+    LogRation m_refusalLines;
+    LogRation m_failureLines;
+    int m_observers = 0;
+    bool m_hasListened = false;
+};
+
+} // namespace muster

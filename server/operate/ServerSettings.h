@@ -1,0 +1,31 @@
+#pragma once
+
+#include "IoPath.h"
+#include "Limits.h"
+#include "Tickets.h"
+#include "TransportSettings.h"
+#include "nats/ClusterSettings.h"
+#include "text/Endpoint.h"
+
+#include <muster/RoomLogic.h>
+
+#include <QList>
+
+namespace muster {
+
+struct ServerSettings {
+    QList<Endpoint> listen{Endpoint()};
+    Limits limits;
+    bool portable = false; ///< Qt's own event dispatcher and QTcpSocket, even on Linux.
+    TransportSettings transport;
+    ClusterSettings cluster;
+    TicketCheck checkTicket; ///< If set, every new session needs a ticket.
+    QString bansFile;        ///< Without one, bans last as long as the process.
+    Duration drainTimeout = 10min;
+    bool quiet = false; ///< Log no joins and leaves.
+    RoomModes modes;
+
+    IoPath ioPath() const { return portable ? IoPath::Portable : IoPath::Tuned; }
+};
+
+} // namespace muster

@@ -1,0 +1,84 @@
+#include "ServerThread.h"
+
+#include "ServerLoop.h"
+
+namespace muster {
+
+ServerThread::ServerThread(const ServerSettings &settings)
+    : m_bans(settings.bansFile,
+             [this](const BanChanges &changes) {
+                 return run([&](ServerLoop &loop) { return loop.operate().changeBans(changes); });
+             }),
+      m_isNode(!settings.cluster.brokers.isEmpty())
+{
+    m_thread.setObjectName("muster-core");
+    m_threadContext.moveToThread(&m_thread);
+    startThread(m_thread, settings.ioPath());
+    runAndWait([&] { m_loop = new ServerLoop(settings); });
+    connect(m_loop, &ServerLoop::listening, this, &ServerThread::listening);
+    connect(m_loop, &ServerLoop::drained, this, &ServerThread::drained);
+    connect(&m_loop->clusterDriver(), &ClusterDriver::replaced, this, &ServerThread::failed);
+    connect(&m_loop->clusterDriver(), &ClusterDriver::bansHeard, this,
+            [this](const BanChanges &changes) { m_bans.keep(changes); });
+    connect(&m_thread, &QThread::finished, m_loop, &QObject::deleteLater);
+    connect(&m_thread, &QThread::finished, this, &ServerThread::finished);
+}
+
+ServerThread::~ServerThread()
+{
+    finish();
+    m_thread.wait();
+}
+
+void ServerThread::finish()
+{
+    if (std::exchange(m_isFinishing, true))
+        return;
+    stop();
+    // This job comes after the turn that writes the Goodbyes, and causes one more.
+    runAndWait([this] {
+        connect(m_loop, &CoreDriver::emptied, &m_thread, &QThread::quit, Qt::DirectConnection);
+        m_loop->stop();
+    });
+    if (m_isNode)
+        m_thread.wait();
+}
+
+Result<QStringList> ServerThread::start(std::optional<quint16> port)
+{
+    const std::optional<Failure> badBans = m_bans.load();
+    run([&](ServerLoop &loop) { badBans ? loop.setProblem(badBans->text) : loop.start(port); });
+    const admin::Status started = status();
+    if (!started.problem.isEmpty())
+        return Failure{started.problem};
+    return started.listeners;
+}
+
+void ServerThread::stop()
+{
+    run([](ServerLoop &loop) { loop.stop(); });
+}
+
+QList<Failure> ServerThread::reload()
+{
+    QList<Failure> failures;
+    const auto keep = [&failures](const std::optional<Failure> &failure) {
+        if (failure)
+            failures.append(*failure);
+    };
+    run([&](ServerLoop &loop) { keep(loop.reload()); });
+    keep(m_bans.load());
+    return failures;
+}
+
+admin::Status ServerThread::status()
+{
+    return run([](const ServerLoop &loop) { return loop.status(); });
+}
+
+void ServerThread::runAndWait(const std::function<void()> &job)
+{
+    QMetaObject::invokeMethod(&m_threadContext, job, Qt::BlockingQueuedConnection);
+}
+
+} // namespace muster

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "BanKeeper.h"
+#include "ServerSettings.h"
+#include "admin/Status.h"
+
+#include <QThread>
+
+#include <future>
+
+namespace muster {
+
+class ServerLoop;
+
+/// A server on a thread of its own, so that nothing its owner does can delay the players.
+class ServerThread : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit ServerThread(const ServerSettings &settings);
+
+    /// Says Goodbye to everyone, and waits up to a second for that to be read.
+    ~ServerThread() override;
+
+    /// Reads the ban file, opens the listeners, the first on `port` if given, and returns their URLs.
+    Result<QStringList> start(std::optional<quint16> port = {});
+
+    /// Closes the listeners and says Goodbye to everyone.
+    void stop();
+
+    /// Stops for good: nothing else may be called afterwards. It does not wait for the Goodbyes to be read,
+    /// except on a cluster's node, whose number is free only when it has gone.
+    void finish();
+
+    /// Reads the certificate and the ban file again, and returns what failed and so stays as it was.
+    QList<Failure> reload();
+
+    BanKeeper &bans() { return m_bans; }
+
+    /// May be called from any thread but the server's own.
+    admin::Status status();
+
+    /// Runs `job` with the ServerLoop on the server's thread, and waits for its result.
+    template <typename Job>
+    auto run(Job job)
+    {
+        std::packaged_task<std::invoke_result_t<Job, ServerLoop &>(ServerLoop &)> task(job);
+        runAndWait([&] { task(*m_loop); });
+        return task.get_future().get();
+    }
+
+signals:
+    /// After each successful start, whoever asked for it.
+    void listening(const QStringList &urls);
+
+    /// After Drain, when the last match has ended or the time is up. The owner should destroy the server.
+    void drained();
+
+    /// The server cannot go on, and the owner should destroy it.
+    void failed(const QString &problem);
+
+    /// After finish(), when the last connection has closed: destroying the server no longer waits.
+    void finished();
+
+private:
+    void runAndWait(const std::function<void()> &job);
+
+    QThread m_thread;
+    QObject m_threadContext;      ///< Lives on m_thread.
+    ServerLoop *m_loop = nullptr; ///< Made, used and deleted there.
+    BanKeeper m_bans;
+    bool m_isNode;
+    bool m_isFinishing = false;
+};
+
+} // namespace muster

@@ -1,0 +1,144 @@
+#include "Families.h"
+
+#include "text/Text.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+
+namespace muster::metrics {
+namespace {
+
+using namespace Qt::StringLiterals;
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+
+constexpr double MicrosecondsPerSecond = 1e6;
+
+struct Sample {
+    qint64 value = 0;
+    std::vector<ClientMetric::Label> labels;
+};
+using Samples = std::vector<Sample>;
+
+MetricFamily family(MetricType type, const char *name, const char *help, const Samples &samples)
+{
+    MetricFamily family{std::string("muster_") + name, help, type, {}};
+    for (const Sample &sample : samples) {
+        const auto value = double(sample.value);
+        family.metric.push_back({.label = sample.labels, .counter = {value}, .gauge = {value}});
+    }
+    return family;
+}
+
+MetricFamily gauge(const char *name, const char *help, const Samples &samples)
+{
+    return family(MetricType::Gauge, name, help, samples);
+}
+
+MetricFamily counter(const char *name, const char *help, const Samples &samples)
+{
+    return family(MetricType::Counter, name, help, samples);
+}
+
+Samples just(qint64 value)
+{
+    return {Sample{value, {}}};
+}
+
+Sample labelled(const char *label, const std::string &text, qint64 value)
+{
+    return {value, {ClientMetric::Label{label, text}}};
+}
+
+Samples byDirection(qint64 in, qint64 out)
+{
+    return {labelled("direction", "in", in), labelled("direction", "out", out)};
+}
+
+Samples byReason(const QList<admin::CloseCount> &closes)
+{
+    static const QRegularExpression innerCapital(u"(?<=.)([A-Z])"_s);
+    Samples samples;
+    for (const admin::CloseCount &closed : closes) {
+        const QString snakeCase = nameOf(closed.reason).replace(innerCapital, uR"(_\1)"_s).toLower();
+        samples.push_back(labelled("reason", snakeCase.toStdString(), closed.count));
+    }
+    return samples;
+}
+
+MetricFamily histogram(const char *name, const char *help, const admin::LoopTime &loop)
+{
+    MetricFamily result = family(MetricType::Histogram, name, help, just(0));
+    ClientMetric::Histogram &turns = result.metric.front().histogram;
+    turns.sample_count = loop.turns;
+    turns.sample_sum = double(loop.busyUs) / MicrosecondsPerSecond;
+    for (qsizetype index = 0; const qint64 limitUs : admin::LoopTime::BucketLimitsUs)
+        turns.bucket.push_back(
+            {quint64(loop.buckets.value(index++)), double(limitUs) / MicrosecondsPerSecond});
+    turns.bucket.push_back({turns.sample_count, std::numeric_limits<double>::infinity()});
+    return result;
+}
+
+std::vector<MetricFamily> ofCluster(const admin::ClusterStatus &cluster)
+{
+    using State = admin::NodeRow::State;
+    const auto nodes = [&](const char *label, State state) {
+        return labelled("state", label, std::ranges::count(cluster.nodes, state, &admin::NodeRow::state));
+    };
+    qint64 backlog = 0;
+    for (const admin::NodeRow &node : cluster.nodes)
+        backlog += node.backlog;
+    return {
+        gauge("cluster_broker_up", "1 while the broker answers, else 0.", just(cluster.hasBroker ? 1 : 0)),
+        gauge("cluster_nodes", "Nodes as this one sees them, itself included.",
+              {nodes("up", State::Up), nodes("silent", State::Silent), nodes("lost", State::Lost)}),
+        gauge("cluster_backlog_bytes", "Bytes that other nodes have not yet acknowledged.", just(backlog)),
+    };
+}
+
+std::vector<MetricFamily> ofServer(const admin::Status &status)
+{
+    const admin::Totals &totals = status.totals;
+    return {
+        gauge("build_info", "Always 1, labelled with the server's version.",
+              {labelled("version", status.version.toStdString(), 1)}),
+        gauge("uptime_seconds", "Time since the process started.", just(status.uptimeMs / 1000)),
+        gauge("listeners", "Open game listeners.", just(status.listeners.size())),
+        gauge("draining", "1 while the server drains, else 0.", just(status.draining ? 1 : 0)),
+        gauge("connections", "Open game connections, pending and closing ones included.",
+              just(status.connections)),
+        gauge("sessions", "Sessions with a link, and those waiting for a resume.",
+              {labelled("state", "connected", status.sessions),
+               labelled("state", "away", status.awaySessions)}),
+        gauge("max_sessions", "The limit on connected sessions.", just(status.maxSessions)),
+        gauge("rooms", "Rooms, playing or not.", just(status.rooms)),
+        gauge("matches", "Rooms that are playing.", just(status.matches)),
+        gauge("bans", "Banned addresses and ranges.", just(status.bans)),
+        gauge("backlog_bytes", "Bytes that sessions have not yet read or acknowledged.",
+              just(status.backlog)),
+        counter("sessions_started_total", "Sessions started.", just(totals.sessions)),
+        counter("resumes_total", "Sessions resumed on a new link.", just(totals.resumes)),
+        counter("connections_closed_total", "Game connections closed.", byReason(status.closes)),
+        counter("packets_total", "Game packets.", byDirection(totals.packetsIn, totals.packetsOut)),
+        counter("traffic_bytes_total", "Bytes of game packets.",
+                byDirection(totals.bytesIn, totals.bytesOut)),
+        histogram("loop_turn_duration_seconds", "Turns of the server's loop, from first input to last write.",
+                  status.loop),
+    };
+}
+
+} // namespace
+
+std::vector<MetricFamily> familiesOf(const admin::Status &status)
+{
+    std::vector<MetricFamily> families = ofServer(status);
+    if (status.cluster.node != 0)
+        std::ranges::move(ofCluster(status.cluster), std::back_inserter(families));
+    return families;
+}
+
+} // namespace muster::metrics

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "wire/ListPackets.h"
+#include "wire/RoomEvents.h"
+
+#include <span>
+
+namespace muster {
+
+/// What is needed to find a room.
+struct RoomListing {
+    wire::RoomEntry entry;
+    std::string code;
+    bool openToQuickMatch = false;
+};
+
+/// The one way out of the rooms. An implementation never calls back into them from these functions.
+class RoomOutput
+{
+public:
+    virtual ~RoomOutput() = default;
+
+    /// Returns the size of the packet, or 0 if it was not built because no one would get it.
+    virtual qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to,
+                              SessionId except) = 0;
+
+    /// A room, public or not, is new or may have changed.
+    virtual void list(const RoomListing &room) = 0;
+    virtual void unlist(RoomId room) = 0;
+
+    /// Whether a room of another server has this code.
+    virtual bool isCodeTaken(const std::string &code) const = 0;
+};
+
+} // namespace muster

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "wire/Ids.h"
+
+#include <QtGlobal>
+
+#include <array>
+#include <string>
+
+namespace muster {
+
+/// The network a peer is counted under: its IPv4 address, or its IPv6 /64.
+using AddressGroup = std::array<quint8, 16>;
+
+/// What rooms know of a session.
+struct SessionInfo {
+    SessionId id{};
+    std::string name;
+    std::string subject; ///< Its ticket's `sub`, if it has one.
+    AddressGroup address{};
+    bool plain = true; ///< Has not sent Hello.
+};
+
+} // namespace muster

@@ -1,0 +1,321 @@
+#include "ClientWindow.h"
+#include "CuttableProxy.h"
+#include "Driving.h"
+#include "Suite.h"
+#include "TestServer.h"
+#include "ui/Banner.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QSettings>
+#include <QSpinBox>
+#include <QTemporaryDir>
+#include <QWindow>
+
+using namespace muster;
+using namespace muster::test;
+using namespace Qt::StringLiterals;
+
+namespace {
+
+enum Column { Name = 1, Marks };
+
+/// A window on the screen, connected unless there is no `address`.
+class Player : public ClientWindow
+{
+public:
+    explicit Player(const QString &address = {}, const QString &name = {})
+    {
+        checkModels(*this);
+        show();
+        if (address.isEmpty())
+            return;
+        start(address, name);
+        QTRY_COMPARE(client().state(), Client::State::Connected);
+    }
+
+    QString id() { return QString::number(client().sessionId()); }
+    QString banner(const char *name) const { return part<ui::Banner>(*this, name)->text(); }
+    bool isInRoom() const { return part(*this, "seats")->isVisible(); }
+    QStringList marks() const { return cells(*this, "seats", Marks); }
+    QStringList chat() const
+    {
+        return logText(*this, "chat").split(u'\n').replaceInStrings(QRegularExpression(u"^\\S+ +"_s), {});
+    }
+
+    void waitForRoom()
+    {
+        QTRY_VERIFY(isInRoom());
+        QTRY_VERIFY(!findChild<QDialog *>());
+    }
+
+    void quickMatch(int seats)
+    {
+        click(*this, "quick");
+        part<QSpinBox>(*this, "seatCount")->setValue(seats);
+        enter(*this, "mode", u"chess"_s);
+        waitForRoom();
+    }
+
+    void selectFirstRoom()
+    {
+        QTRY_COMPARE(table(*this, "rooms")->model()->rowCount(), 1);
+        table(*this, "rooms")->selectRow(0);
+    }
+};
+
+} // namespace
+
+class ClientWindowTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_settings;
+
+private slots:
+    void init()
+    {
+        m_settings.emplace();
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, m_settings->path());
+    }
+
+    void showsItsSessionAndTheLiveRoster()
+    {
+        const TestServer server;
+        Player ann(server.url(), Awkward);
+        Player bob(server.url(), u"Bob"_s);
+        QCOMPARE(label(ann, "state"), u"Connected as session "_s + ann.id());
+        QVERIFY(ann.windowHandle()->title().startsWith(Awkward));
+        QTRY_VERIFY(label(ann, "roundTrip").endsWith(u" ms"));
+        QTRY_COMPARE(cells(ann, "roster", Name), (QStringList{Awkward, u"Bob"_s}));
+        QTRY_COMPARE(cells(bob, "roster", Marks), (QStringList{QString(), u"You"_s}));
+        QVERIFY(logText(bob).contains(Awkward));
+
+        bob.close();
+        QTRY_COMPARE(cells(ann, "roster", 0), QStringList{ann.id()});
+        click(ann, "connect");
+        QCOMPARE(label(ann, "state"), u"Offline"_s);
+        QCOMPARE(cells(ann, "roster", 0), QStringList());
+        QVERIFY(!part(ann, "create")->isEnabled());
+    }
+
+    void opensAnotherWindowOnTheSameServer()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        const QWidgetList before = QApplication::topLevelWidgets();
+        click(ann, "newWindow");
+        QTRY_COMPARE(cells(ann, "roster", Name).size(), 2);
+        for (QWidget *window : QApplication::topLevelWidgets()) {
+            if (!before.contains(window))
+                window->close();
+        }
+        QTRY_COMPARE(cells(ann, "roster", Name).size(), 1);
+    }
+
+    void remembersWhatWasTypedButNotWhatWasGiven()
+    {
+        const TestServer server;
+        const QString address = u"127.0.0.1:%1"_s.arg(server.port());
+        Player first;
+        fill(first, "address", u"  %1 "_s.arg(address));
+        enter(first, "name", Awkward + u", Jr."_s);
+        const Player given(server.url(), u"Given"_s);
+
+        const Player next;
+        QCOMPARE(part<QLineEdit>(next, "address")->text(), address);
+        QCOMPARE(part<QLineEdit>(next, "name")->text(), Awkward + u", Jr."_s);
+        const QSettings stored(m_settings->filePath(u"muster/client.ini"_s), QSettings::IniFormat);
+        QCOMPARE(stored.allKeys(), (QStringList{u"address"_s, u"name"_s}));
+    }
+
+    void namesTheCauseOfAFailureAndGetsInLater()
+    {
+        TestServer server;
+        server.admin().execute(admin::Stop{});
+        QTRY_VERIFY(server.status().sessions == 0 && server.status().listeners.isEmpty());
+        Player ann;
+        enter(ann, "address", u"127.0.0.1:99999"_s);
+        QVERIFY(ann.banner("message").contains(u"99999"));
+        enter(ann, "address", server.url());
+        QTRY_VERIFY(
+            ann.banner("trouble").startsWith(u"Nothing is listening at 127.0.0.1:%1"_s.arg(server.port())));
+
+        server.admin().execute(admin::Start{server.port()});
+        QTRY_COMPARE(ann.client().state(), Client::State::Connected);
+        QCOMPARE(ann.banner("trouble"), QString());
+        QCOMPARE(ann.banner("message"), QString());
+        server.admin().execute(admin::Stop{});
+        QTRY_VERIFY(ann.banner("message").contains(u"shut down"));
+    }
+
+    void aNewNameStartsANewSessionAndABadOneDoesNot()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        const QString id = ann.id();
+        enter(ann, "name", u" Ann "_s);
+        enter(ann, "name", QString(22, u'한'));
+        QVERIFY(ann.banner("message").contains(u"64"));
+        QCOMPARE(ann.id(), id);
+        enter(ann, "name", u"Anna"_s);
+        QTRY_COMPARE(cells(ann, "roster", Name), QStringList{u"Anna"_s});
+        QCOMPARE(ann.banner("message"), QString());
+    }
+
+    void friendsMeetInAPrivateRoomByCodeAndPassword()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        Player bob(server.url(), Awkward);
+        click(ann, "create");
+        part<QSpinBox>(ann, "seatCount")->setValue(3);
+        part<QCheckBox>(ann, "private")->setChecked(true);
+        fill(ann, "password", u"sesame"_s);
+        enter(ann, "roomName", QString(22, u'한'));
+        QVERIFY(ann.banner("refusal").contains(u"64 bytes"));
+        enter(ann, "roomName", Awkward);
+        ann.waitForRoom();
+        click(ann, "copyCode");
+        QCOMPARE(QApplication::clipboard()->text(), label(ann, "roomCode"));
+
+        click(bob, "byCode");
+        enter(bob, "code", u" %1\n"_s.arg(QApplication::clipboard()->text().toLower()));
+        QTRY_VERIFY(bob.banner("refusal").contains(u"password"));
+        QCOMPARE(bob.banner("message"), QString());
+        QCOMPARE(cells(bob, "rooms", Name), QStringList());
+        enter(bob, "password", u"sesame"_s);
+        bob.waitForRoom();
+        QCOMPARE(label(bob, "roomTitle"), Awkward);
+        QCOMPARE(cells(bob, "seats", Name), (QStringList{u"Ann"_s, Awkward + u" (you)"_s, u"Free seat"_s}));
+    }
+
+    void theBrowserJoinsAndSpectates()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        Player bob(server.url(), u"Bob"_s);
+        ann.client().createRoom({.name = Awkward, .password = u"pw"_s});
+        bob.selectFirstRoom();
+        QCOMPARE(cells(bob, "rooms", Name), QStringList{Awkward});
+        click(bob, "watch");
+        enter(bob, "password", u"pw"_s);
+        bob.waitForRoom();
+        QCOMPARE(bob.marks(), (QStringList{u"Host"_s, QString(), u"Spectator"_s}));
+        QVERIFY(!part(bob, "ready")->isVisible());
+
+        click(bob, "leave");
+        QTRY_VERIFY(!bob.isInRoom());
+        bob.selectFirstRoom();
+        QTest::keyClick(table(bob, "rooms"), Qt::Key_Return);
+        enter(bob, "password", u"pw"_s);
+        QTRY_COMPARE(cells(ann, "seats", Name), (QStringList{u"Ann (you)"_s, u"Bob"_s}));
+    }
+
+    void theHostStartsOnceTheOthersAreReady()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        Player bob(server.url(), u"Bob"_s);
+        ann.quickMatch(3);
+        bob.quickMatch(3);
+        QVERIFY(!part(bob, "match")->isVisible());
+        click(ann, "match");
+        QTRY_VERIFY(ann.banner("message").contains(u"ready"));
+        click(bob, "ready");
+        QTRY_COMPARE(ann.marks(), (QStringList{u"Host"_s, u"Ready"_s, QString()}));
+        QCOMPARE(label(ann, "phase"), u"1 of 2 ready"_s);
+
+        click(ann, "match");
+        QTRY_COMPARE(label(bob, "phase"), u"Playing match 1"_s);
+        QVERIFY(!part(bob, "ready")->isEnabled());
+        QTRY_COMPARE(ann.banner("message"), QString());
+        click(ann, "match");
+        QTRY_COMPARE(label(bob, "phase"), u"0 of 2 ready"_s);
+    }
+
+    void theHostKicksAfterConfirming()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        Player bob(server.url(), Awkward);
+        ann.quickMatch(3);
+        bob.quickMatch(3);
+        QTRY_COMPARE(cells(ann, "seats", Name).value(1), Awkward);
+        for (const int row : {0, 2, 1}) {
+            table(ann, "seats")->selectRow(row);
+            QCOMPARE(part(ann, "kick")->isEnabled(), row == 1);
+        }
+        click(ann, "kick");
+        QVERIFY(answer(ann, QMessageBox::AcceptRole).contains(Awkward));
+        QTRY_VERIFY(!bob.isInRoom());
+        QVERIFY(bob.banner("message").contains(u"removed you"));
+    }
+
+    void tabFollowsTheReadingOrder()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        const QString order = u"address name connect dropLink newWindow %1 roster log"_s;
+        QCOMPARE(tabOrder(ann, "address").join(u' '), order.arg(u"roomsFilter rooms create byCode quick"));
+        ann.quickMatch(2);
+        QCOMPARE(tabOrder(ann, "address").join(u' '),
+                 order.arg(u"copyCode leave seats ready match chat draft"));
+    }
+
+    void chatIsShownAsTypedAndAnOverlongLineIsKept()
+    {
+        const TestServer server;
+        Player ann(server.url(), Awkward);
+        ann.quickMatch(2);
+        enter(ann, "draft", Awkward);
+        enter(ann, "draft", u"two\r\nlines"_s);
+        QTRY_COMPARE(ann.chat(), (QStringList{Awkward + u": "_s + Awkward, Awkward + u": two lines"_s}));
+        enter(ann, "draft", QString(1025, u'x'));
+        QVERIFY(ann.chat().last().startsWith(u"Not sent"));
+        QCOMPARE(part<QLineEdit>(ann, "draft")->text().size(), 1025);
+    }
+
+    void chatSurvivesADroppedLink()
+    {
+        const TestServer server;
+        Player ann(server.url(), u"Ann"_s);
+        Player bob(server.url(), u"Bob"_s);
+        ann.quickMatch(2);
+        bob.quickMatch(2);
+        click(bob, "dropLink");
+        QVERIFY(bob.banner("trouble").contains(u"Reconnecting"));
+        enter(bob, "draft", u"still here"_s);
+        QTRY_COMPARE(ann.marks(), (QStringList{u"Host"_s, u"Away"_s}));
+        enter(ann, "draft", u"hello?"_s);
+
+        const QStringList both{u"Ann: hello?"_s, u"Bob: still here"_s};
+        QTRY_COMPARE_WITH_TIMEOUT(bob.chat(), both, 15'000);
+        QTRY_COMPARE(ann.chat(), both);
+        QCOMPARE(bob.banner("trouble"), QString());
+    }
+
+    void aLostSessionIsStillShownInTheNextSession()
+    {
+        ServerSettings settings;
+        settings.limits.resumeWindow = 100ms;
+        TestServer server(settings);
+        CuttableProxy proxy(server.port());
+        Player ann(proxy.url(), u"Ann"_s);
+        ann.quickMatch(2);
+        QTRY_COMPARE(server.status().rooms, 1);
+        proxy.setRefusing(true);
+        proxy.cut();
+        QTRY_COMPARE(server.status().rooms, 0);
+        proxy.setRefusing(false);
+        QTRY_COMPARE_WITH_TIMEOUT(ann.client().state(), Client::State::Connected, 15'000);
+        QVERIFY(!ann.isInRoom());
+        QVERIFY(ann.banner("message").startsWith(u"Your session ended"));
+        click(ann, "dismiss");
+        QVERIFY(!part(ann, "message")->isVisible());
+    }
+};
+
+MUSTER_SUITE(ClientWindowTest, QApplication)
+#include "ClientWindowTest.moc"

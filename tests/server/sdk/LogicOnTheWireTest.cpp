@@ -1,0 +1,140 @@
+#include "Scripted.h"
+#include "Suite.h"
+#include "VirtualCluster.h"
+
+using namespace muster;
+using namespace muster::test;
+using namespace muster::wire;
+
+class LogicOnTheWireTest : public QObject
+{
+    Q_OBJECT
+
+    static CreateRoom maze() { return {.seats = 2, .mode = "maze"}; }
+
+private slots:
+    void firstPropertiesComeWithTheRoomAndMessagesAfterIt()
+    {
+        LogicScript script;
+        script.on["opened"] = [](Scripted &logic) { logic.setRoomProperty("map", "dunes"); };
+        script.on["joined"] = [](Scripted &logic) { logic.send("welcome", 3); };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        VirtualPeer &ada = server.hello();
+        ada.send(maze());
+        QCOMPARE(ada.inbox.types(),
+                 (typesOf<RoomState, MemberChanged, PropertyChanged, RoomCreated, Message>()));
+        QCOMPARE(bytesOf(ada.take<Message>()), bytesOf(Message{{}, 3, {"welcome"}}));
+    }
+
+    void aMatchEndedByLogicReopensTheRoom()
+    {
+        for (const char *hook : {"message", "tick", "away"}) {
+            LogicScript script;
+            script.on["started"] = [](Scripted &logic) { logic.startTicks(1s); };
+            script.on[hook] = [](Scripted &logic) { logic.endMatch(); };
+            VirtualServer server;
+            server.core.setModes({{"maze", script.factory()}});
+            auto [ada] = server.room<1>(maze());
+            ada.send(StartMatch{});
+            QCOMPARE(server.parts().rooms.matches(), 1);
+            ada.send(Send{});
+            server.wait(1s);
+            ada.cut();
+            QCOMPARE(server.parts().rooms.matches(), 0);
+            server.resume(ada);
+            VirtualPeer &bo = server.hello();
+            bo.send(QuickMatch{2, "maze"});
+            QCOMPARE(bo.take<RoomJoined>().room, server.lastRoom);
+        }
+    }
+
+    void anExceptionEndsOnlyItsOwnRoom()
+    {
+        LogicScript script;
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(1h); };
+        script.onMessage = [](Scripted &logic, const RoomMessage &message) {
+            if (message.payload == "boom")
+                throw std::runtime_error("two\nlines");
+            logic.relay(message);
+            return Accepted;
+        };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        auto [cy, di] = server.room<2>(maze());
+        auto [ada, bo] = server.room<2>(maze());
+        ada.send(Send{{}, 0, {"boom"}});
+        for (VirtualPeer *member : {&ada, &bo}) {
+            QCOMPARE(member->take<RoomLeft>().room, server.lastRoom);
+            QCOMPARE(member->ask(JoinRoom{server.lastRoom}), ErrorCode::NotFound);
+        }
+        QCOMPARE(admin::describe(server.events.last()),
+                 "room 2 of mode \"maze\" ends, because its logic threw: two\\u000alines");
+        QCOMPARE(ada.ask(maze()), NoError);
+
+        cy.send(Send{{}, 0, {"on"}});
+        QCOMPARE(di.inbox.types(), typesOf<Message>());
+        for (VirtualPeer *member : {&ada, &cy, &di})
+            member->send(LeaveRoom{});
+        QCOMPARE(script.alive, 0);
+        QCOMPARE(server.parts().rooms.nextTick(), Never);
+    }
+
+    void aLateServerSkipsTicksAndKeepsTheBeat()
+    {
+        LogicScript script;
+        script.on["opened"] = [](Scripted &logic) { logic.startTicks(100ms); };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        server.room<1>(maze());
+        const Instant start = server.now;
+        server.now += 1030ms;
+        server.wait(0s);
+        QCOMPARE(script.heard.count("tick"), 1);
+        QCOMPARE(server.parts().rooms.nextTick(), start + 1100ms);
+    }
+
+    void whatItSendsToAnAwayMemberIsReplayed()
+    {
+        LogicScript script;
+        script.on["away"] = [](Scripted &logic) { logic.send("meanwhile"); };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        auto [ada] = server.room<1>(maze());
+        ada.cut();
+        QCOMPARE(bytesOf(server.resume(ada).take<Message>()), bytesOf(Message{{}, 0, {"meanwhile"}}));
+    }
+
+    void aStoppingServerEndsTheMatchBeforeAnyoneLeaves()
+    {
+        LogicScript script;
+        VirtualCluster nodes;
+        nodes[1].core.setModes({{"maze", script.factory()}});
+        VirtualPeer &ada = nodes[1].hello({.name = "Ada"});
+        ada.send(maze());
+        VirtualPeer &visitor = nodes[2].hello({.name = "Bo"});
+        visitor.send(JoinRoom{ada.take<RoomCreated>().room}, Ready{});
+        nodes.wait();
+        ada.send(StartMatch{});
+        script.heard.clear();
+        nodes[1].operate().shutDown();
+        nodes.wait();
+        QCOMPARE(script.heard.join(", "), "ended, left Bo shutdown, left Ada shutdown");
+        QCOMPARE(script.alive, 0);
+        QCOMPARE(visitor.take<MemberLeft>().reason, CloseReason::Shutdown);
+        QCOMPARE(visitor.ask(CreateRoom{}), NoError);
+    }
+
+    void otherModesHaveNoLogic()
+    {
+        LogicScript script;
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        auto [ada] = server.room<1>({.mode = "Maze"});
+        QCOMPARE(ada.ask(SetProperty{{}, "map", "dunes"}), NoError);
+        QCOMPARE(script.heard, QStringList());
+    }
+};
+
+MUSTER_SUITE(LogicOnTheWireTest, QCoreApplication)
+#include "LogicOnTheWireTest.moc"
