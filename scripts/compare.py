@@ -74,9 +74,18 @@ def growth(title: str, figure: str, sizes: dict[str, str]) -> Comparison:
     return Comparison("growth", f"growth: {title}", runs, [figure])
 
 
-def transports(arguments: str, figures: list[str], options: str = "") -> Comparison:
-    runs = [Run(scheme, "muster", arguments, options, scheme) for scheme in ("tcp", "tls", "ws", "wss")]
-    return Comparison("transports", f"transports: {arguments}", runs, figures)
+def transports(arguments: str, figures: list[str], options: str = "") -> list[Comparison]:
+    """Each transport beside the bare relay, which speaks TLS for the encrypted ones and never WebSocket."""
+    return [
+        Comparison(
+            "transports",
+            f"transports: {arguments}",
+            [Run("relay", "relay", arguments, scheme=schemes[0])]
+            + [Run(scheme, "muster", arguments, options, scheme) for scheme in schemes],
+            figures,
+        )
+        for schemes in (("tcp", "ws"), ENCRYPTED)
+    ]
 
 
 def monitor(arguments: str, figures: list[str], options: str = "") -> Comparison:
@@ -123,10 +132,11 @@ COMPARISONS = [
         "deliveriesPerServerCpuSecond",
         {"1,000": "paced --sessions 8000 --rate 1", "100": "paced --sessions 800 --rate 10"},
     ),
-    transports("flood", ["deliveriesPerServerCpuSecond", "serverCores", "benchCores", *FAULTS], NO_RATE_LIMITS),
-    transports("paced --sessions 400", ["serverCores", "latencyMedianMs", "latencyP99Ms", "benchCores", *FAULTS]),
-    transports("admit --sessions 300", ["admitSeconds", "serverCpuPerSessionUs"]),
-    transports("idle --sessions 500", ["serverMemoryPerSessionKiB"]),
+    *transports("flood", ["deliveriesPerServerCpuSecond", "serverCores", "benchCores", *FAULTS], NO_RATE_LIMITS),
+    *transports("paced --sessions 500", ["serverCores", "latencyMedianMs", "latencyP99Ms", "benchCores", *FAULTS]),
+    *transports("admit --sessions 2000", ["admitSeconds", "serverCpuPerSessionUs"]),
+    *transports("idle --sessions 5000", ["serverMemoryPerSessionKiB"]),
+    Comparison("resume", "resume over wss", [Run("wss", "muster", "resume", scheme="wss")], ["resumeSeconds", *FAULTS]),
     monitor("flood", ["deliveriesPerServerCpuSecond", *FAULTS], NO_RATE_LIMITS),
     monitor("paced", ["serverCores", "latencyP99Ms", *FAULTS]),
     monitor("idle", ["serverCores"]),
@@ -173,7 +183,7 @@ def display() -> str:
 def server_command(run: Run) -> list:
     command = SERVERS[run.target] + run.server_options.split()
     if run.target != "muster":
-        return command
+        return command + ([certificate()] if run.scheme in ENCRYPTED else [])
     command += ["--listen", f"{run.scheme}://127.0.0.1:0"]
     if run.scheme in ENCRYPTED:
         command += ["--tls-cert", certificate(), "--tls-key", certificate()]

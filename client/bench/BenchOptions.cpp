@@ -111,9 +111,8 @@ Result<Target> parseTarget(const QString &text, const Workload &workload)
 
 void requireFittingScheme(const Options &options)
 {
-    if (options.target != Target::Muster && !options.isPlainTcp())
-        CommandLine::exitWithUsageError(
-            u"--target: only a Muster server can be reached over TLS or WebSocket"_s);
+    if (options.target != Target::Muster && std::ranges::any_of(options.servers, &Endpoint::isWebSocket))
+        CommandLine::exitWithUsageError(u"--target: only a Muster server can be reached over WebSocket"_s);
     if (!options.caFile.isEmpty() && std::ranges::none_of(options.servers, &Endpoint::isEncrypted))
         CommandLine::exitWithUsageError(u"--tls-ca: the server's URL must begin with tls:// or wss://"_s);
 }
@@ -123,11 +122,6 @@ void requireFittingScheme(const Options &options)
 QString targetName(Target target)
 {
     return targetNames().at(int(target));
-}
-
-bool Options::isPlainTcp() const
-{
-    return std::ranges::count(servers, Scheme::Tcp, &Endpoint::scheme) == servers.size();
 }
 
 QString Options::urls() const

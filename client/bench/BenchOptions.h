@@ -31,7 +31,6 @@ struct Options {
     Duration timeout = 10s;
     bool json = false;
 
-    bool isPlainTcp() const;
     QString urls() const; ///< With spaces between.
 
     static Options parseOrExit(int &argc, char **argv);

@@ -14,15 +14,15 @@ muster_library(muster_bench
         measure/Progress.cpp
         measure/Report.cpp
         net/Loop.cpp
-        net/QtNetwork.cpp
-        net/TcpNetwork.cpp
+        net/LayeredStream.cpp
+        net/Network.cpp
         players/MusterPlayer.cpp
         players/NatsPlayer.cpp
         players/Player.cpp
         players/RelayPlayer.cpp
-    PUBLIC muster_platform muster_client)
+    PUBLIC muster_client_core muster_platform muster_transport)
 
-muster_program(muster-bench SOURCES main.cpp LINK muster_bench muster_epoll)
-muster_program(muster-bare-relay SOURCES relay/main.cpp)
+muster_program(muster-bench SOURCES main.cpp LINK muster_bench)
+muster_program(muster-bare-relay SOURCES relay/main.cpp LINK muster_transport HEADERS none)
 
 set_target_properties(muster_bench muster-bench muster-bare-relay PROPERTIES AUTOMOC OFF)

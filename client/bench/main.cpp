@@ -1,5 +1,4 @@
 #include "Workloads.h"
-#include "linux/EpollDispatcher.h"
 #include "load/ClientPool.h"
 #include "measure/Progress.h"
 #include "platform/CommandLine.h"
@@ -27,7 +26,6 @@ Result<bench::Report> measure(const bench::Options &options)
 int main(int argc, char **argv)
 {
     const auto options = bench::Options::parseOrExit(argc, argv);
-    QCoreApplication::setEventDispatcher(new EpollDispatcher);
     const QCoreApplication application(argc, argv);
     bench::ClientPool::stopOnSignals();
     const Result<bench::Report> report = measure(options);

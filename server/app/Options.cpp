@@ -79,6 +79,8 @@ std::optional<Failure> checkCombinations(const Options &options)
     if (!encrypts && !options.server.transport.certificateFile.isEmpty())
         return Failure{
             u"tls-cert is given, but nothing would be encrypted: host and port are plain TCP, so listen at a tls:// or wss:// URL."_s};
+    if (options.server.transport.proxyProtocol && options.server.transport.trustedProxies.isEmpty())
+        return Failure{u"proxy-protocol needs trusted-proxy, the address that the headers come from."_s};
     const ClusterSettings &cluster = options.server.cluster;
     if (cluster.brokers.isEmpty() != (cluster.node == 0))
         return Failure{u"nats and node need each other."_s};
@@ -167,7 +169,9 @@ void fitToDescriptors(Options &options, qint64 descriptors)
     const qint64 available =
         descriptors - OwnFiles - forMetrics - options.admin.descriptors() - Listener::BatchSize;
 
-    const auto shakesHands = [](const Endpoint &listener) { return listener.scheme != Scheme::Tcp; };
+    const auto shakesHands = [&](const Endpoint &listener) {
+        return options.server.transport.needsHandshake(listener);
+    };
     const bool hasHandshakes = std::ranges::any_of(options.server.listen, shakesHands);
     qint64 &maxHandshakes = options.server.transport.maxHandshakes;
     const auto forCore = [&] { return available - (hasHandshakes ? maxHandshakes : 0); };
@@ -175,7 +179,7 @@ void fitToDescriptors(Options &options, qint64 descriptors)
     Limits &limits = options.server.limits;
     if (limits.maxConnections() <= forCore())
         return;
-    maxHandshakes = std::clamp<qint64>(available / 16, 1, maxHandshakes);
+    maxHandshakes = std::clamp<qint64>(available / 4, 1, maxHandshakes);
     limits.maxWaiting = std::clamp<qint64>(available / 16, 1, limits.maxWaiting);
     limits.maxSessions = std::clamp<qint64>(forCore() - 2 * limits.maxWaiting, 1, limits.maxSessions);
 }

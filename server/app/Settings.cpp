@@ -28,6 +28,8 @@ QList<Setting> listening(Options &options)
          "pages on localhost may."},
         {"trusted-proxy", list(transport.trustedProxies, &AddressRange::parse, "ADDRESS"),
          "A reverse proxy, or a CIDR range of them, whose X-Forwarded-For is believed on ws:// and wss://."},
+        {"proxy-protocol", flag(transport.proxyProtocol),
+         "Connections from a trusted proxy start with a PROXY header, version 1 or 2."},
     };
 }
 

@@ -6,7 +6,6 @@ namespace muster {
 namespace {
 
 constexpr Duration HoldTime = 1s;
-constexpr Duration TicketTime = 5s;
 constexpr qint64 MaxWaitingPerAddress = 16;
 
 /// A resume costs the client a few bytes, and the server a copy of the whole backlog.
@@ -42,6 +41,20 @@ void Admission::greet(ClientConnection &connection)
 void Admission::awaitResume(ClientConnection &connection)
 {
     hold(connection, CloseReason::ServerFull, HoldTime);
+}
+
+bool Admission::awaitsVerdict(ClientConnection &connection, const wire::Frame &first) const
+{
+    if (!m_parts.checkTicket || connection.verdict || first.type != wire::Hello::type || connection.tunnelled)
+        return false;
+    const std::optional<wire::Hello> hello = wire::decode<wire::Hello>(first.body());
+    if (!hello || !hello->token.empty() || hello->ticket.empty() || obstacleFor(connection.remote()))
+        return false;
+    if (auto verdict = m_parts.checkTicket(connection.welcomeId(), hello->ticket))
+        connection.verdict = std::make_unique<Result<Identity>>(std::move(*verdict));
+    else
+        connection.heldFor = CloseReason::ServerFull; // If the time runs out, its ticket is not to blame.
+    return !connection.verdict;
 }
 
 void Admission::handle(ClientConnection &connection, const wire::Hello &hello)
@@ -108,7 +121,7 @@ void Admission::logIn(ClientConnection &connection, const wire::Hello &hello)
         connection.heldFor = *obstacle;
         return turnAway(connection);
     }
-    const Result<Identity> identity = identify(hello);
+    const Result<Identity> identity = identify(connection);
     if (!identity)
         return m_lifecycle.close(connection, {CloseReason::Unauthorized, identity.problem().toStdString()});
 
@@ -123,13 +136,12 @@ void Admission::logIn(ClientConnection &connection, const wire::Hello &hello)
     acknowledge(connection, session);
 }
 
-Result<Identity> Admission::identify(const wire::Hello &hello) const
+Result<Identity> Admission::identify(ClientConnection &connection) const
 {
     if (!m_parts.checkTicket)
         return Identity();
-    if (hello.ticket.empty())
-        return Failure{"No ticket was given"};
-    return m_parts.checkTicket(hello.ticket);
+    const auto verdict = std::move(connection.verdict);
+    return verdict ? *verdict : Failure{QStringLiteral("No ticket was given")};
 }
 
 void Admission::resume(ClientConnection &connection, const wire::Hello &hello)

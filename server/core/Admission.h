@@ -16,6 +16,9 @@ public:
     /// For a connection that another node has welcomed.
     void awaitResume(ClientConnection &connection);
 
+    /// Whether a held connection's first packet must wait for Core::ticketChecked().
+    bool awaitsVerdict(ClientConnection &connection, const wire::Frame &first) const;
+
     /// For a Hello that is the connection's first packet.
     void handle(ClientConnection &connection, const wire::Hello &hello);
 
@@ -25,7 +28,7 @@ public:
 private:
     void hold(ClientConnection &connection, CloseReason reason, Duration time);
     std::optional<CloseReason> obstacleFor(const RemoteKey &remote) const;
-    Result<Identity> identify(const wire::Hello &hello) const;
+    Result<Identity> identify(ClientConnection &connection) const;
     bool isFull(const RemoteKey &remote) const;
     bool isCrowded(const RemoteKey &remote) const;
     void logIn(ClientConnection &connection, const wire::Hello &hello);

@@ -4,6 +4,7 @@
 #include "Inbound.h"
 #include "Link.h"
 #include "Session.h"
+#include "Tickets.h"
 #include "Work.h"
 #include "WriteBuffer.h"
 #include "admin/Status.h"
@@ -135,10 +136,11 @@ public:
     Inbound inbound;
     WorkAccount work;
     Heartbeat heartbeat;
-    Instant deadline = Never; ///< Set through ConnectionManager.
-    Instant heldUntil;        ///< While held: how long it may take,
-    CloseReason heldFor{};    ///< and what it is told if it does not get in.
-    bool tunnelled = false;   ///< Its packets go to the node that has its session.
+    Instant deadline = Never;                  ///< Set through ConnectionManager.
+    Instant heldUntil;                         ///< While held: how long it may take,
+    CloseReason heldFor{};                     ///< and what it is told if it does not get in.
+    std::unique_ptr<Result<Identity>> verdict; ///< On its ticket, until its Hello is handled.
+    bool tunnelled = false;                    ///< Its packets go to the node that has its session.
 };
 
 } // namespace muster

@@ -31,6 +31,15 @@ void Core::lost(ClientConnection &connection, Instant now)
     m_packets.lose(connection);
 }
 
+void Core::ticketChecked(SessionId connection, Result<Identity> verdict, Instant now)
+{
+    advanceTo(now);
+    if (ClientConnection *waiting = m_parts.connections.find(connection); waiting && !waiting->isClosing()) {
+        waiting->verdict = std::make_unique<Result<Identity>>(std::move(verdict));
+        m_packets.serve(*waiting);
+    }
+}
+
 void Core::endTurn(Instant now)
 {
     advanceTo(now);

@@ -26,6 +26,8 @@ public:
     static void drained(ClientConnection &connection) { connection.linkDrained(); }
     void lost(ClientConnection &connection, Instant now);
 
+    void ticketChecked(SessionId connection, Result<Identity> verdict, Instant now);
+
     /// The tick: serves who waits, expires what is silent, publishes what changed, and writes each link at
     /// most once.
     void endTurn(Instant now);

@@ -21,7 +21,7 @@ using EventSink = std::function<void(admin::Event)>;
 struct Environment {
     Random random;
     EventSink report;
-    TicketCheck checkTicket; ///< If set, every new session needs a ticket.
+    TicketRequest checkTicket; ///< If set, every new session needs a ticket.
 };
 
 /// The state of a server and the parts that keep it. Admission, PacketHandler, Lifecycle and Operator are the

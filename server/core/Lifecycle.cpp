@@ -247,7 +247,7 @@ void Lifecycle::remove(Session &session, CloseReason reason)
 
 void Lifecycle::report(Kind kind, const Session &session, const wire::Goodbye &why) const
 {
-    admin::Event event{kind,       session.id,         toQString(session.name), session.remoteText,
+    admin::Event event{kind,       session.id,         toQString(session.name), session.remote.toString(),
                        why.reason, toQString(why.text)};
     if (PacketCapture *capture = m_parts.captureOf(session.id))
         capture->note(admin::describe(event));

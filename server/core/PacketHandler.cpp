@@ -104,7 +104,7 @@ bool PacketHandler::mayHandle(ClientConnection &connection, const wire::Frame &f
 {
     const Session *session = connection.session();
     if (!session)
-        return true;
+        return !m_admission.awaitsVerdict(connection, frame);
     const bool isRequest = wire::isCounted(frame.type);
     if (m_parts.remoteNodes->holdsUp(*session, frame.type))
         return false;
@@ -115,8 +115,10 @@ bool PacketHandler::mayHandle(ClientConnection &connection, const wire::Frame &f
 /// Acks do not wait, or the server's own delay could make a reader look slow.
 void PacketHandler::keepWaiting(ClientConnection &connection)
 {
-    Session &session = *connection.session();
     Inbound &inbound = connection.inbound;
+    if (!connection.session()) // Its ticket is being checked, and what it sends is in no backlog.
+        return connection.setReading(!inbound.hasEnded && inbound.size() < 2 * m_parts.limits.maxPacket);
+    Session &session = *connection.session();
     // One that is too high fails in its turn.
     std::ignore = session.sent.acknowledge(inbound.skimAcks(), &m_parts.connections.scrap());
     connection.setReading(!inbound.hasEnded && inbound.size() < Inbound::MaxWaitingBytes);

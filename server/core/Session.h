@@ -45,8 +45,8 @@ struct Session : SessionRecord {
     TokenBucket byteAllowance;
     TokenBucket replayAllowance;
 
-    RemoteKey remote;   ///< Of its latest link.
-    QString remoteText; ///< The same for people, since monitors ask for it often.
+    RemoteKey remote;           ///< Of its latest link.
+    mutable QString remoteText; ///< The same for monitors, made when one first asks.
     Instant startedAt;
     Instant lastHeardAt; ///< On its earlier links.
     Traffic traffic;     ///< On its earlier links.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "text/Result.h"
+#include "wire/Ids.h"
+#include "wire/Time.h"
 
 #include <functional>
 
@@ -12,7 +14,14 @@ struct Identity {
     std::optional<std::string> name; ///< Overrides the one in Hello, and must be as clean.
 };
 
-/// Runs on the server's thread. A failure's text is sent to the client and logged.
+/// How long a connection has to show a ticket, and the server to check it.
+inline constexpr Duration TicketTime = 5s;
+
+/// Runs on a thread of its own. A failure's text is sent to the client and logged.
 using TicketCheck = std::function<Result<Identity>(const std::string &ticket)>;
+
+/// How the core asks for a check: it gets the verdict at once, or later through Core::ticketChecked().
+using TicketRequest =
+    std::function<std::optional<Result<Identity>>(SessionId connection, const std::string &ticket)>;
 
 } // namespace muster

@@ -1,8 +1,19 @@
 muster_library(muster_net
-    SOURCES CoreDriver.cpp IoPath.cpp Listener.cpp Listeners.cpp SocketLink.cpp TransportSettings.cpp
-        handshake/Handshake.cpp handshake/HandshakePool.cpp handshake/HandshakeThread.cpp handshake/UpgradeRequest.cpp
-        nats/ClusterDriver.cpp nats/NatsBus.cpp
-    PUBLIC muster_cluster muster_tls
+    SOURCES
+        CoreDriver.cpp
+        IoPath.cpp
+        Listener.cpp
+        Listeners.cpp
+        PortableSocket.cpp
+        SocketLink.cpp
+        TransportSettings.cpp
+        handshake/Handshake.cpp
+        handshake/HandshakePool.cpp
+        handshake/ProxyHeader.cpp
+        handshake/UpgradeRequest.cpp
+        nats/ClusterDriver.cpp
+        nats/NatsBus.cpp
+    PUBLIC muster_cluster muster_tls muster_transport
     PRIVATE muster_platform)
 
 muster_optional(muster_net NATS FEATURE "clustering" PACKAGE libnats-dev PKG_CONFIG libnats)
@@ -10,10 +21,8 @@ if(MUSTER_HAS_NATS)
     target_sources(muster_net PRIVATE nats/NatsConnection.cpp)
 endif()
 
-muster_use_websockets(muster_net websocket/Framing.cpp websocket/WebSocketLink.cpp)
-
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    target_sources(muster_net PRIVATE linux/DescriptorLink.cpp)
+    target_sources(muster_net PRIVATE linux/DescriptorSocket.cpp)
     target_link_libraries(muster_net PUBLIC muster_epoll)
 elseif(WIN32)
     target_link_libraries(muster_net PRIVATE ws2_32)

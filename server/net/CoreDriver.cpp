@@ -5,17 +5,26 @@
 
 namespace muster {
 
-CoreDriver::CoreDriver(const Limits &limits, EventSink report, TicketCheck checkTicket)
+CoreDriver::CoreDriver(const Limits &limits, EventSink report, const TicketCheck &checkTicket)
     : m_core(limits, {[] { return QRandomGenerator::system()->generate64(); }, std::move(report),
-                      std::move(checkTicket)})
+                      checkTicket ? checkingAside(checkTicket) : TicketRequest()})
 {
+    m_ticketThread.setMaxThreadCount(1);
 }
 
-void CoreDriver::open(std::unique_ptr<DrivenLink> link, const RemoteKey &remote)
+/// A public key takes half a millisecond over each ticket, good or bad, so the rooms must not wait for it.
+TicketRequest CoreDriver::checkingAside(const TicketCheck &check)
 {
-    DrivenLink &opened = *link;
-    opened.m_driver = this;
-    opened.m_connection = &change().open(std::move(link), remote, Clock::now());
+    return [this, check](SessionId connection, const std::string &ticket) {
+        m_ticketThread.start([this, check, connection, ticket, askedAt = Clock::now()] {
+            if (Clock::now() - askedAt > TicketTime)
+                return; // It has been turned away.
+            QMetaObject::invokeMethod(this, [this, connection, verdict = check(ticket)] {
+                change().ticketChecked(connection, verdict, Clock::now());
+            });
+        });
+        return std::nullopt;
+    };
 }
 
 void CoreDriver::scheduleEndOfTurn()
@@ -53,6 +62,9 @@ void CoreDriver::endTurn()
             std::chrono::ceil<std::chrono::milliseconds>(std::clamp<Duration>(next - now, 0s, 1h));
         m_timer.start(int(wait.count()), Qt::PreciseTimer, this);
     }
+    if (const BanList &bans = parts().state.bans;
+        std::exchange(m_bansRevision, bans.revision()) != bans.revision())
+        emit bansChanged(bans);
     if (parts().connections.count() == 0)
         emit emptied();
 }

@@ -5,10 +5,9 @@
 
 #include <QBasicTimer>
 #include <QObject>
+#include <QThreadPool>
 
 namespace muster {
-
-class DrivenLink;
 
 /// Runs a Core on this thread's event loop and the real clock. A turn ends once the loop has handled the
 /// sockets that were ready together; one timer stands for all the core's deadlines.
@@ -17,9 +16,7 @@ class CoreDriver : public QObject
     Q_OBJECT
 
 public:
-    CoreDriver(const Limits &limits, EventSink report, TicketCheck checkTicket = {});
-
-    void open(std::unique_ptr<DrivenLink> link, const RemoteKey &remote);
+    CoreDriver(const Limits &limits, EventSink report, const TicketCheck &checkTicket = {});
 
     /// The core, for a change. The turn is ended afterwards.
     Core &change()
@@ -43,6 +40,7 @@ public:
 signals:
     /// At the end of a turn that leaves no connection.
     void emptied();
+    void bansChanged(const muster::BanList &bans);
 
 protected:
     void customEvent(QEvent *event) override;
@@ -51,6 +49,7 @@ protected:
 private:
     void scheduleEndOfTurn();
     void endTurn();
+    TicketRequest checkingAside(const TicketCheck &check);
 
     std::vector<char> m_readBuffer = std::vector<char>(64 * 1024);
     Core m_core;
@@ -60,21 +59,8 @@ private:
     Instant m_turnStartedAt;
     qint64 m_bytesInBeforeTurn = 0;
     LoopTimer m_loopTimer;
-};
-
-/// A link that feeds a CoreDriver.
-class DrivenLink : public Link
-{
-protected:
-    std::span<char> readBuffer() { return m_driver->readBuffer(); }
-    void received(ByteView bytes) { m_driver->change().receive(*m_connection, bytes, Clock::now()); }
-    void drained() { m_driver->change().drained(*m_connection); }
-    void lost() { m_driver->change().lost(*m_connection, Clock::now()); }
-
-private:
-    friend class CoreDriver;
-    CoreDriver *m_driver = nullptr;
-    ClientConnection *m_connection = nullptr;
+    int m_bansRevision = 0;
+    QThreadPool m_ticketThread;
 };
 
 } // namespace muster

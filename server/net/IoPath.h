@@ -5,7 +5,7 @@ class QThread;
 namespace muster {
 
 enum class IoPath {
-    Tuned,    ///< epoll, and bare descriptors for plain TCP. Linux only; elsewhere the same as Portable.
+    Tuned,    ///< epoll and bare descriptors. Linux only; elsewhere the same as Portable.
     Portable, ///< Qt's own event dispatcher and QTcpSocket.
 };
 

@@ -7,6 +7,11 @@
 
 #include <algorithm>
 
+#ifdef Q_OS_LINUX
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#endif
+
 namespace muster {
 namespace {
 
@@ -56,6 +61,10 @@ Result<Endpoint> Listener::open(const Endpoint &endpoint)
         const QString cause = address.isNull() ? u"no such host is known"_s : explain(*this);
         return Failure{u"Cannot listen on %1: %2"_s.arg(endpoint.hostAndPort(), cause)};
     }
+#ifdef Q_OS_LINUX
+    const int on = 1; // Accepted sockets inherit it.
+    ::setsockopt(int(socketDescriptor()), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+#endif
     Endpoint bound = endpoint;
     bound.host = address.toString();
     bound.port = serverPort();

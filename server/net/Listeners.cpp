@@ -1,34 +1,34 @@
 #include "Listeners.h"
 
-#include "SocketLink.h"
-#include "handshake/HandshakeThread.h"
+#include "CoreDriver.h"
 #include "platform/Tls.h"
 
-#ifdef MUSTER_HAS_WEBSOCKETS
-#include "websocket/WebSocketLink.h"
-#endif
-
-#ifdef Q_OS_LINUX
-#include "linux/DescriptorLink.h"
-#endif
+#include <QSslKey>
 
 namespace muster {
 
 using namespace Qt::StringLiterals;
 
 Listeners::Listeners(CoreDriver &driver, IoPath path, TransportSettings settings)
-    : m_driver(driver), m_path(path), m_settings(std::move(settings))
+    : m_driver(driver), m_path(path), m_settings(std::move(settings)), m_filter(driver.parts().limits)
 {
+    connect(&driver, &CoreDriver::bansChanged, this, [this](const BanList &bans) { m_filter.setBans(bans); });
 }
-
-Listeners::~Listeners() = default;
 
 Result<QList<Endpoint>> Listeners::open(const QList<Endpoint> &endpoints)
 {
+    const auto upgradesHere = [this](const Endpoint &each) {
+        return !each.isEncrypted() && m_settings.needsHandshake(each);
+    };
+    m_poolCount =
+        std::ranges::any_of(endpoints, upgradesHere) && std::ranges::any_of(endpoints, &Endpoint::isEncrypted)
+            ? 2
+            : 1;
+    m_filter.setBans(m_driver.parts().state.bans);
+
     QList<Endpoint> bound;
     for (const Endpoint &endpoint : endpoints) {
-        const Result<Endpoint> opened =
-            endpoint.scheme == Scheme::Tcp ? openPlain(endpoint) : openWithHandshake(endpoint);
+        const Result<Endpoint> opened = open(endpoint);
         if (!opened) {
             close();
             return Failure{opened.problem()};
@@ -41,79 +41,98 @@ Result<QList<Endpoint>> Listeners::open(const QList<Endpoint> &endpoints)
 void Listeners::close()
 {
     m_plain.clear();
-    m_handshakes.reset();
-    m_hasCertificate = false;
-}
-
-std::optional<Failure> Listeners::reload()
-{
-    return m_hasCertificate ? loadCertificate() : std::nullopt;
-}
-
-Result<Endpoint> Listeners::openPlain(const Endpoint &endpoint)
-{
-    m_plain.push_back(std::make_unique<Listener>([this](qintptr descriptor) { adopt(descriptor); }));
-    m_plain.back()->allowLargeBatchesWhile(
-        [&parts = m_driver.parts()] { return parts.connections.count() < parts.limits.maxConnections(); });
-    return m_plain.back()->open(endpoint);
-}
-
-Result<Endpoint> Listeners::openWithHandshake(const Endpoint &endpoint)
-{
-#ifndef MUSTER_HAS_WEBSOCKETS
-    if (endpoint.isWebSocket())
-        return Failure{QStringLiteral(MUSTER_LACKS_WEBSOCKETS)};
-#endif
-    if (!m_handshakes) {
-        m_handshakes = std::make_unique<HandshakeThread>(
-            m_settings, m_path, [this](Arrival arrival) { admit(std::move(arrival)); });
+    delete m_upgrades;
+    if (const std::unique_ptr<QThread> thread = std::move(m_tlsThread)) {
+        thread->quit();
+        thread->wait();
     }
-    if (endpoint.isEncrypted() && !m_hasCertificate) {
+}
+
+Result<Endpoint> Listeners::open(const Endpoint &endpoint)
+{
+    if (!m_settings.needsHandshake(endpoint)) {
+        m_plain.push_back(std::make_unique<Listener>([this](qintptr descriptor) { adopt(descriptor); }));
+        m_plain.back()->allowLargeBatchesWhile([&parts = m_driver.parts()] {
+            return parts.connections.count() < parts.limits.maxConnections();
+        });
+        return m_plain.back()->open(endpoint);
+    }
+    if (!endpoint.isEncrypted())
+        return (m_upgrades ? m_upgrades.get() : newPool(m_upgrades))->listen(endpoint);
+
+    if (!m_encrypted) {
+        m_tlsThread = std::make_unique<QThread>();
+        m_tlsThread->setObjectName("muster-tls");
+        newPool(m_encrypted)->moveToThread(m_tlsThread.get());
+        connect(m_tlsThread.get(), &QThread::finished, m_encrypted, &QObject::deleteLater);
+        startThread(*m_tlsThread, m_path);
         if (const std::optional<Failure> failure = loadCertificate())
             return Failure{u"Cannot listen on %1: %2"_s.arg(endpoint.url(), failure->text)};
     }
-    return m_handshakes->listen(endpoint);
+    Result<Endpoint> bound = Failure();
+    QMetaObject::invokeMethod(
+        m_encrypted, [&] { bound = m_encrypted->listen(endpoint); }, Qt::BlockingQueuedConnection);
+    return bound;
+}
+
+/// What a pool posts to this thread is dropped if the pool has been closed by then.
+HandshakePool *Listeners::newPool(QPointer<HandshakePool> &slot)
+{
+    const auto deliver = [this, &slot](Arrival arrival) {
+        const auto open = [this, pool = slot, moving = std::make_shared<Arrival>(std::move(arrival))] {
+            if (pool) {
+                SocketLink::open(m_driver, std::move(*moving));
+                pool->release();
+            }
+        };
+        QMetaObject::invokeMethod(this, open);
+    };
+    const auto askHealth = [this, &slot](HandshakePool::Id id) {
+        const auto answer = [this, pool = slot, id] {
+            if (pool)
+                QMetaObject::invokeMethod(pool,
+                                          [pool, id, ready = isReady()] { pool->answerHealth(id, ready); });
+        };
+        QMetaObject::invokeMethod(this, answer, Qt::QueuedConnection);
+    };
+    TransportSettings share = m_settings;
+    share.maxHandshakes = std::max<qint64>(share.maxHandshakes / m_poolCount, 1);
+    return slot = new HandshakePool({share, m_path, m_filter, deliver, askHealth});
 }
 
 std::optional<Failure> Listeners::loadCertificate()
 {
     if (m_settings.certificateFile.isEmpty() || m_settings.keyFile.isEmpty())
         return Failure{u"TLS needs both --tls-cert and --tls-key"_s};
-    const auto configuration = tls::serverConfiguration(m_settings.certificateFile, m_settings.keyFile);
-    if (!configuration)
-        return Failure{configuration.problem()};
-    m_handshakes->setTls(*configuration);
-    m_hasCertificate = true;
+    const auto files = tls::serverConfiguration(m_settings.certificateFile, m_settings.keyFile);
+    if (!files)
+        return Failure{files.problem()};
+    QByteArray chain;
+    for (const QSslCertificate &certificate : files->localCertificateChain())
+        chain += certificate.toPem();
+    try {
+        const TlsContext context = TlsContext::forServer(chain, files->privateKey().toPem());
+        QMetaObject::invokeMethod(m_encrypted, [pool = m_encrypted, context] { pool->setTls(context); });
+    } catch (const std::runtime_error &error) {
+        return Failure{QString::fromUtf8(error.what())};
+    }
     return {};
 }
 
 void Listeners::adopt(qintptr descriptor)
 {
-#ifdef Q_OS_LINUX
-    if (m_path == IoPath::Tuned) {
-        auto link = std::make_unique<DescriptorLink>(int(descriptor));
-        const RemoteKey remote = link->remote();
-        return m_driver.open(std::move(link), remote);
-    }
-#endif
-    auto socket = std::make_unique<QTcpSocket>();
-    if (!socket->setSocketDescriptor(descriptor) || socket->state() != QAbstractSocket::ConnectedState)
-        return;
-    const RemoteKey remote(socket->peerAddress(), socket->peerPort());
-    admit({std::move(socket), remote});
+    std::unique_ptr<Socket> socket = Socket::adopt(descriptor, m_path);
+    const RemoteKey remote = socket->remote();
+    if (m_settings.trusts(remote) || m_filter.admits(remote, Clock::now()))
+        SocketLink::open(m_driver, {std::move(socket), remote});
+    else
+        socket->write(wire::encode(wire::Goodbye{CloseReason::TooFast, ConnectionFilter::TooOften, true}));
 }
 
-void Listeners::admit(Arrival arrival)
+bool Listeners::isReady() const
 {
-#ifdef MUSTER_HAS_WEBSOCKETS
-    if (arrival.framing) {
-        const qint64 maxRate = m_driver.parts().limits.maxRate;
-        return m_driver.open(
-            std::make_unique<WebSocketLink>(std::move(arrival.socket), *arrival.framing, maxRate),
-            arrival.remote);
-    }
-#endif
-    m_driver.open(std::make_unique<SocketLink>(std::move(arrival.socket)), arrival.remote);
+    const CoreParts &parts = m_driver.parts();
+    return !parts.rooms.isDraining() && parts.sessions.connectedCount() < parts.limits.maxSessions;
 }
 
 } // namespace muster

@@ -1,46 +1,45 @@
 #pragma once
 
-#include "IoPath.h"
 #include "Listener.h"
-#include "TransportSettings.h"
+#include "handshake/HandshakePool.h"
 
-#include <memory>
-#include <vector>
+#include <QPointer>
+#include <QThread>
 
 namespace muster {
 
-class CoreDriver;
-class HandshakeThread;
-struct Arrival;
-
 /// All of a server's listeners. Whatever the transport, the core gets a link that is ready to carry packets.
-class Listeners
+/// Each TLS handshake would hold up every room for a moment, so those have a thread of their own.
+class Listeners : public QObject
 {
 public:
     Listeners(CoreDriver &driver, IoPath path, TransportSettings settings);
-    ~Listeners();
+    ~Listeners() override { close(); }
 
     /// Opens all or none, and returns where they really listen.
     Result<QList<Endpoint>> open(const QList<Endpoint> &endpoints);
     void close();
-    bool isOpen() const { return !m_plain.empty() || m_handshakes; }
+    bool isOpen() const { return !m_plain.empty() || m_upgrades || m_encrypted; }
 
     /// Reads the files named in the settings again. What fails to load stays as it was.
-    std::optional<Failure> reload();
+    std::optional<Failure> reload() { return m_encrypted ? loadCertificate() : std::nullopt; }
 
 private:
-    Result<Endpoint> openPlain(const Endpoint &endpoint);
-    Result<Endpoint> openWithHandshake(const Endpoint &endpoint);
+    Result<Endpoint> open(const Endpoint &endpoint);
+    HandshakePool *newPool(QPointer<HandshakePool> &slot);
     std::optional<Failure> loadCertificate();
     void adopt(qintptr descriptor);
-    void admit(Arrival arrival);
+    bool isReady() const;
 
     CoreDriver &m_driver;
     IoPath m_path;
     TransportSettings m_settings;
+    ConnectionFilter m_filter;
     std::vector<std::unique_ptr<Listener>> m_plain;
-    std::unique_ptr<HandshakeThread> m_handshakes; ///< Has the other listeners.
-    bool m_hasCertificate = false;
+    QPointer<HandshakePool> m_upgrades;  ///< On this thread.
+    QPointer<HandshakePool> m_encrypted; ///< On m_tlsThread.
+    std::unique_ptr<QThread> m_tlsThread;
+    int m_poolCount = 1; ///< They share TransportSettings::maxHandshakes.
 };
 
 } // namespace muster

@@ -1,125 +1,159 @@
 #include "SocketLink.h"
 
-#include "platform/Tls.h"
+#include "CoreDriver.h"
 
-#include <QSslSocket>
-
-#ifdef Q_OS_WIN
-#include <winsock2.h>
-#define SHUT_WR SD_SEND
-#else
-#include <sys/socket.h>
-#endif
+#include <QTimer>
+#include <QVarLengthArray>
 
 namespace muster {
 namespace {
 
-// QTcpSocket's own buffers are unbounded. Anything beyond these waits in the core, where it is counted.
-constexpr qint64 ReadBufferSize = 64 * 1024;
-constexpr qint64 WriteBufferSize = 256 * 1024;
+using CloseCode = WebSocketLayer::CloseCode;
+
+/// The most that is sealed at once, and so about the most that waits here and not in the core.
+constexpr Size SealSize = 64 * 1024;
+constexpr std::size_t MaxUnsentBytes = 2 * SealSize;
+
+/// Empty, and shared by this thread's links.
+std::string &outputBuffer()
+{
+    thread_local std::string buffer;
+    buffer.clear();
+    return buffer;
+}
 
 } // namespace
 
-SocketLink::SocketLink(std::unique_ptr<QTcpSocket> socket) : m_socket(std::move(socket))
+SocketLink::SocketLink(CoreDriver &driver, Arrival &arrival)
+    : m_driver(driver), m_socket(std::move(arrival.socket)), m_layers(std::move(arrival.layers))
 {
-    QTcpSocket *raw = m_socket.get();
-    raw->setReadBufferSize(ReadBufferSize);
-    raw->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-    QObject::connect(raw, &QTcpSocket::readyRead, raw, [this] { wake(); });
-    QObject::connect(raw, &QTcpSocket::bytesWritten, raw, [this] { bytesWritten(); });
-    if (const auto *encrypted = qobject_cast<QSslSocket *>(raw))
-        QObject::connect(encrypted, &QSslSocket::encryptedBytesWritten, raw, [this] { bytesWritten(); });
-    QObject::connect(raw, &QTcpSocket::disconnected, raw, [this] { giveUp(); });
-    // A damaged TLS record is an error, but leaves the socket connected.
-    QObject::connect(raw, &QTcpSocket::errorOccurred, raw, [this] { giveUp(); });
-    wake();
+    m_socket->setOwner(this);
 }
 
-SocketLink::~SocketLink()
+SocketLink::~SocketLink() = default;
+
+void SocketLink::open(CoreDriver &driver, Arrival arrival)
 {
-    QObject::disconnect(m_socket.get(), nullptr, m_socket.get(), nullptr);
-    m_socket->abort();
+    auto *link = new SocketLink(driver, arrival);
+    link->m_connection = &driver.change().open(std::unique_ptr<Link>(link), arrival.remote, Clock::now());
+    if (!arrival.input.empty())
+        driver.change().receive(*link->m_connection, arrival.input, Clock::now());
 }
 
 qsizetype SocketLink::write(std::span<const ByteView> pieces)
 {
-    const qint64 room = m_broken ? 0 : std::max<qint64>(WriteBufferSize - tls::unsentBytes(*m_socket), 0);
-    QByteArray taken;
-    for (const QByteArrayView piece : pieces) {
-        m_full = taken.size() + piece.size() > room;
-        taken.append(m_full ? piece.first(room - taken.size()) : piece);
-        if (m_full)
-            break;
+    if (m_layers.empty())
+        return m_socket->write(pieces);
+
+    Size taken = 0;
+    auto next = pieces.begin();
+    for (ByteView piece; m_unsent.empty() && !m_isFinished && (!piece.empty() || next != pieces.end());) {
+        QVarLengthArray<ByteView, 8> batch;
+        for (Size room = SealSize; room > 0 && (!piece.empty() || next != pieces.end());) {
+            if (piece.empty())
+                piece = *next++;
+            const Size size = std::min(room, piece.size());
+            batch.append(piece.first(size));
+            piece = piece.sliced(size);
+            room -= size;
+            taken += size;
+        }
+        std::string &output = outputBuffer();
+        m_layers.seal(batch, output);
+        send(output);
     }
-    if (!taken.isEmpty()) {
-        send(taken);
-        m_socket->flush();
-    }
-    return taken.size();
+    return taken;
 }
 
 void SocketLink::finish()
 {
-    m_finishing = true;
-    wake();
-}
-
-void SocketLink::setReading(bool on)
-{
-    m_reading = on;
-    if (on)
-        wake();
-}
-
-void SocketLink::send(const QByteArray &bytes)
-{
-    m_socket->write(bytes);
-}
-
-void SocketLink::read()
-{
-    const std::span<char> buffer = readBuffer();
-    while ((m_reading || m_broken) && m_socket->bytesAvailable() > 0) {
-        const qint64 size = m_socket->read(buffer.data(), std::ssize(buffer));
-        if (size <= 0)
-            return;
-        received({buffer.data(), size});
-    }
-}
-
-void SocketLink::giveUp()
-{
-    wake();
-    m_broken = true;
-}
-
-/// The core hears nothing from within a socket's signal: flush() can emit any of them, from within write().
-void SocketLink::wake()
-{
-    if (!m_broken && !std::exchange(m_woken, true))
-        QMetaObject::invokeMethod(
-            m_socket.get(), [this] { attend(); }, Qt::QueuedConnection);
-}
-
-void SocketLink::attend()
-{
-    m_woken = false;
-    read();
-    if (m_broken)
-        return lost();
-    if (tls::unsentBytes(*m_socket) > 0)
+    if (std::exchange(m_isFinished, true))
         return;
-    // Qt has no half close, and a full one with input unread would reset the Goodbye away.
-    if (std::exchange(m_finishing, false))
-        ::shutdown(int(m_socket->socketDescriptor()), SHUT_WR);
-    else if (std::exchange(m_full, false))
-        drained();
+    std::string &output = outputBuffer();
+    m_layers.close(output);
+    send(output);
+    if (m_unsent.empty())
+        m_socket->finish();
 }
 
-void SocketLink::bytesWritten()
+// One read a turn: a busy socket stays ready, and cannot starve the others.
+void SocketLink::readable()
 {
-    if (m_full || m_finishing)
-        wake();
+    const std::optional<std::span<char>> input = m_socket->read(m_driver.readBuffer());
+    if (!input)
+        lose();
+    else if (m_layers.empty())
+        m_driver.change().receive(*m_connection, *input, Clock::now());
+    else if (!m_linger && !input->empty())
+        take(*input);
+}
+
+void SocketLink::take(std::span<char> input)
+{
+    std::string &replies = outputBuffer();
+    const std::span<char> content = m_layers.open(input, replies);
+    if (!m_isFinished)
+        send(replies);
+    m_driver.change().receive(*m_connection, content, Clock::now());
+
+    if (m_layers.hasEnded())
+        end(CloseCode::Normal, {});
+    else if (!isOverheadAllowed(std::ssize(input) - std::ssize(content)))
+        end(CloseCode::Policy, "Too many frames");
+    else if (m_unsent.size() > MaxUnsentBytes)
+        lose(); // It asks for replies, and does not read them.
+}
+
+/// Headers, pings and empty records never reach the core's rate limits, so they get one here.
+bool SocketLink::isOverheadAllowed(Size bytes)
+{
+    constexpr qint64 BytesForEachPacket = 64;
+    const CoreParts &parts = m_driver.parts();
+    const qint64 packets = parts.limits.maxRate;
+    const Rate rate{packets > 0 ? double(std::max<qint64>(packets, 256) * BytesForEachPacket) : 0, 10s};
+    return m_overhead.spend(rate, double(bytes), parts.now);
+}
+
+void SocketLink::writable()
+{
+    send(std::exchange(m_unsent, {}));
+    if (!m_unsent.empty())
+        return;
+    m_unsent.shrink_to_fit();
+    if (m_isFinished)
+        m_socket->finish();
+    else
+        m_driver.change().drained(*m_connection);
+}
+
+void SocketLink::send(const std::string &bytes)
+{
+    if (!bytes.empty())
+        m_unsent.append(bytes, m_unsent.empty() ? m_socket->write(bytes) : 0);
+}
+
+/// Input is discarded until the peer closes, since closing with some unread could destroy the last frame.
+void SocketLink::end(CloseCode code, std::string_view reason)
+{
+    if (!m_isFinished) {
+        std::string &output = outputBuffer();
+        m_layers.close(output, code, reason);
+        send(output);
+        m_isFinished = true;
+        if (m_unsent.empty())
+            m_socket->finish();
+    }
+    m_linger = std::make_unique<QTimer>();
+    m_linger->setSingleShot(true);
+    m_linger->callOnTimeout([this] { lose(); });
+    m_linger->start(250ms);
+    m_socket->setReading(true);
+}
+
+void SocketLink::lose()
+{
+    m_socket->setReading(false);
+    m_driver.change().lost(*m_connection, Clock::now());
 }
 
 } // namespace muster

@@ -1,43 +1,57 @@
 #pragma once
 
-#include "CoreDriver.h"
+#include "Link.h"
+#include "Socket.h"
+#include "transport/Layers.h"
+#include "wire/TokenBucket.h"
 
-class QTcpSocket;
+class QTimer;
 
 namespace muster {
 
-/// The portable link: a QTcpSocket, or a QSslSocket that is past its handshake.
-class SocketLink : public DrivenLink
+class ClientConnection;
+class CoreDriver;
+
+/// A connection that is ready to carry packets.
+struct Arrival {
+    std::unique_ptr<Socket> socket;
+    RemoteKey remote;
+    Layers layers{};
+    std::string input{}; ///< What came behind the handshake, already through the layers.
+};
+
+/// The one link between a socket and the core, whatever the transport.
+class SocketLink final : public Link, private Socket::Owner
 {
 public:
-    /// Takes a connected socket, which may hold input already.
-    explicit SocketLink(std::unique_ptr<QTcpSocket> socket);
+    /// Gives the link to the driver's core.
+    static void open(CoreDriver &driver, Arrival arrival);
     ~SocketLink() override;
 
     qsizetype write(std::span<const ByteView> pieces) override;
     void finish() override;
-    void setReading(bool on) override;
-
-protected:
-    virtual void send(const QByteArray &bytes);
-    virtual void read();
-
-    /// Reports the link lost, after the input that it still holds.
-    void giveUp();
-
-    QTcpSocket &socket() { return *m_socket; }
+    void setReading(bool on) override { m_socket->setReading(on || m_linger); }
+    bool opensWithRoundTrip() const override { return m_layers.webSocket != nullptr; }
 
 private:
-    void wake();
-    void attend();
-    void bytesWritten();
+    SocketLink(CoreDriver &driver, Arrival &arrival);
 
-    std::unique_ptr<QTcpSocket> m_socket;
-    bool m_reading = true;
-    bool m_woken = false;
-    bool m_full = false;
-    bool m_finishing = false;
-    bool m_broken = false;
+    void readable() override;
+    void writable() override;
+    void take(std::span<char> input);
+    bool isOverheadAllowed(Size bytes);
+    void send(const std::string &bytes);
+    void end(WebSocketLayer::CloseCode code, std::string_view reason);
+    void lose();
+
+    CoreDriver &m_driver;
+    ClientConnection *m_connection = nullptr;
+    std::unique_ptr<Socket> m_socket;
+    Layers m_layers;
+    std::string m_unsent; ///< What the layers have made and the socket has not taken.
+    TokenBucket m_overhead;
+    std::unique_ptr<QTimer> m_linger; ///< Runs once the layers have ended.
+    bool m_isFinished = false;
 };
 
 } // namespace muster

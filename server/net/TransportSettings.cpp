@@ -2,17 +2,29 @@
 
 #include "text/Text.h"
 
+#include <QRegularExpression>
 #include <QUrl>
 
 namespace muster {
 
 using namespace Qt::StringLiterals;
 
+bool TransportSettings::trusts(const RemoteKey &peer) const
+{
+    return std::ranges::any_of(trustedProxies,
+                               [&peer](const AddressRange &range) { return range.contains(peer); });
+}
+
 Result<QString> parseOrigin(const QString &typed)
 {
     const QString text = typed.trimmed();
     if (text == u"*" || text == u"null")
         return text;
+    // An app's shell has a scheme of its own, with any word for a host or none: app://. or file://
+    static const QRegularExpression ofAnApp(uR"(^((?!https?:|wss?:)[a-z][a-z0-9+.-]*://[\w.~:-]*)/?$)"_s,
+                                            QRegularExpression::CaseInsensitiveOption);
+    if (const QRegularExpressionMatch app = ofAnApp.match(text); app.hasMatch())
+        return app.captured(1).toLower();
     QUrl url(text, QUrl::StrictMode);
     const bool saysMore =
         url.path().size() > 1 || url.hasQuery() || url.hasFragment() || !url.userInfo().isEmpty();

@@ -81,6 +81,8 @@ void AdminFeed::keep(const admin::Event &event)
 
 admin::SessionRow AdminFeed::describe(const Session &session) const
 {
+    if (session.remoteText.isEmpty())
+        session.remoteText = session.remote.toString();
     admin::SessionRow row{
         .id = session.id,
         .name = toQString(session.name),

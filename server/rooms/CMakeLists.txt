@@ -1,7 +1,7 @@
 muster_library(muster_rooms
     SOURCES
         include/muster/RoomLogic.h
-        GuessLimiter.cpp
+        AddressLimiter.cpp
         Infos.cpp
         Properties.cpp
         LogicRunner.cpp

@@ -156,7 +156,7 @@ Refusal RoomManager::enter(const SessionInfo &session, const wire::JoinRoom &req
     const Refusal refusal =
         room ? room->refusalFor(session, request.password, request.spectate) : ErrorCode::NotFound;
     if (refusal == ErrorCode::WrongPassword || (byCode && !room))
-        m_guesses.noteWrongTry(session.address, m_context.now);
+        m_guesses.spend(session.address, m_context.now);
     if (!refusal)
         seat(session, *room, request.spectate);
     return refusal;

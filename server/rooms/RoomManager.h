@@ -1,6 +1,6 @@
 #pragma once
 
-#include "GuessLimiter.h"
+#include "AddressLimiter.h"
 #include "Room.h"
 
 #include <map>
@@ -79,7 +79,7 @@ private:
     std::unordered_map<std::string, Room *> m_roomOfCode;
     std::set<std::pair<Kind, RoomId>> m_openToQuickMatch; ///< Oldest first within each kind.
     std::set<RoomId> m_playing;
-    GuessLimiter m_guesses;
+    AddressLimiter m_guesses{{1, 20s}}; ///< Of wrong codes and passwords.
     quint32 m_lastId = 0;
     quint32 m_idMask = 0xFFFFFFFF;
 };

@@ -1,6 +1,9 @@
 muster_suites(client
-    qt/ClientModelsTest qt/ClientProtocolTest qt/ClientTest qt/SdkTransportTest
+    qt/ClientModelsTest qt/ClientProtocolTest qt/ClientTest
     LINK muster_narration)
+if(MUSTER_HAS_WEBSOCKETS)
+    muster_suites(client qt/SdkTransportTest)
+endif()
 if(UNIX)
     muster_suites(client app/TerminalTest)
 endif()

@@ -49,7 +49,7 @@ Limits limitsFrom(quint8 bits)
 }
 
 /// Any ticket is valid, and is its own subject.
-Result<Identity> checkTicket(const std::string &ticket)
+std::optional<Result<Identity>> checkTicket(SessionId /*connection*/, const std::string &ticket)
 {
     return Identity{ticket};
 }
@@ -123,7 +123,7 @@ public:
     Run(const Limits &limits, bool needsTickets)
         : m_core(limits,
                  {[this] { return m_world.bits(); }, [](const admin::Event &event) { describe(event); },
-                  needsTickets ? checkTicket : TicketCheck()})
+                  needsTickets ? checkTicket : TicketRequest()})
     {
     }
 

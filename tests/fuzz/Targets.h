@@ -12,8 +12,8 @@ struct Target {
     QByteArrayList (*seeds)();
 };
 
-extern const Target Reader, Codec, ServerCore, ClientSide, Admin;
+extern const Target Reader, Codec, ServerCore, ClientSide, Admin, Frames, Handshakes;
 
-inline constexpr std::array Targets{&Reader, &Codec, &ServerCore, &ClientSide, &Admin};
+inline constexpr std::array Targets{&Reader, &Codec, &ServerCore, &ClientSide, &Admin, &Frames, &Handshakes};
 
 } // namespace muster::fuzz

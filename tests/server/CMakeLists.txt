@@ -1,13 +1,13 @@
 muster_suites(server
     cluster/ClusterTest
     core/FairnessTest core/ListsTest core/ResumeTest core/RoomsTest core/SessionTest
-    net/SocketTest net/TlsTest net/TransportTest
+    net/BalancerTest net/SocketTest net/TransportTest net/WebSocketTest
     operate/InspectorTest operate/OperatorTest
     sdk/EmbeddingTest sdk/LogicOnTheWireTest sdk/RoomLogicTest
     LINK muster_client Muster::Server)
 
-if(MUSTER_HAS_WEBSOCKETS)
-    muster_suites(server net/WebSocketTest)
+if(MUSTER_HAS_OPENSSL)
+    muster_suites(server net/TlsTest)
 endif()
 
 find_package(Qt6 QUIET COMPONENTS Qml)

@@ -7,6 +7,7 @@
 #include "wire/RoomRequests.h"
 
 #include <QLoggingCategory>
+#include <QTcpServer>
 
 Q_DECLARE_METATYPE(muster::Scheme)
 
@@ -15,11 +16,10 @@ namespace muster::test {
 /// Those that this build and this machine can do.
 inline QList<Scheme> availableSchemes()
 {
-    QList<Scheme> schemes{Scheme::Tcp, Scheme::Tls};
-#ifdef MUSTER_HAS_WEBSOCKETS
-    schemes << Scheme::Ws << Scheme::Wss;
-#endif
+    QList<Scheme> schemes{Scheme::Tcp, Scheme::Tls, Scheme::Ws, Scheme::Wss};
+#ifdef MUSTER_HAS_OPENSSL
     if (!Certificates::areAvailable())
+#endif
         schemes.removeIf([](Scheme scheme) { return Endpoint{.scheme = scheme}.isEncrypted(); });
     return schemes;
 }
@@ -57,6 +57,28 @@ private:
 
     QMap<Scheme, Endpoint> m_endpoints;
 };
+
+/// Where the server says that the peer which `join` makes comes from, without the port.
+inline QString addressSeenBy(TestServer &server, const std::function<std::unique_ptr<Peer>()> &join)
+{
+    QString address;
+    const QObject listening;
+    QObject::connect(&server.admin(), &admin::Admin::updated, &listening, [&](const admin::Update &update) {
+        for (const admin::SessionRow &row : update.sessions.changed)
+            address = Endpoint::parse(row.address)->host;
+    });
+    const std::unique_ptr<Peer> peer = join();
+    waitUntil([&] { return !address.isEmpty() || peer->isClosed(); });
+    return address;
+}
+
+/// For a program that cannot pick its own.
+inline quint16 freePort()
+{
+    QTcpServer finder;
+    finder.listen(QHostAddress::LocalHost);
+    return finder.serverPort();
+}
 
 /// Puts both in a new room, and returns the guest's session.
 inline wire::HelloAck shareRoom(Peer &host, Peer &guest)

@@ -57,10 +57,21 @@ void VirtualPeer::setWindow(qsizetype bytes)
     m_server.wait(0s);
 }
 
-VirtualServer::VirtualServer(const Limits &limits, TicketCheck checkTicket)
+VirtualServer::VirtualServer(const Limits &limits, const TicketCheck &checkTicket)
     : core(limits, {[random = QRandomGenerator(1)]() mutable { return random.generate64(); },
-                    [this](const admin::Event &event) { events.append(event); }, std::move(checkTicket)})
+                    [this](const admin::Event &event) { events.append(event); },
+                    checkTicket ? checking(checkTicket) : TicketRequest()})
 {
+}
+
+TicketRequest VirtualServer::checking(const TicketCheck &check)
+{
+    return [this, check](SessionId connection, const std::string &ticket) -> std::optional<Result<Identity>> {
+        if (!checksTicketsLater)
+            return check(ticket);
+        verdicts.emplace_back([=, this] { core.ticketChecked(connection, check(ticket), now); });
+        return std::nullopt;
+    };
 }
 
 VirtualPeer &VirtualServer::dial(const char *address)

@@ -69,7 +69,7 @@ class VirtualServer
     std::deque<VirtualPeer> m_peers; // Outlives the links in `core`.
 
 public:
-    explicit VirtualServer(const Limits &limits = {}, TicketCheck checkTicket = {});
+    explicit VirtualServer(const Limits &limits = {}, const TicketCheck &checkTicket = {});
 
     /// Connects, and leaves everything in the inbox.
     VirtualPeer &dial(const char *address = "127.0.0.1");
@@ -100,12 +100,15 @@ public:
 
     Instant now{1h};
     bool linksOpenWithRoundTrip = false;
+    bool checksTicketsLater = false;
+    std::vector<std::function<void()>> verdicts; ///< Each hands the core one.
     QList<admin::Event> events;
     RoomId lastRoom{};
     std::string lastCode;
     Core core;
 
 private:
+    TicketRequest checking(const TicketCheck &check);
     void seat(std::span<VirtualPeer *> members, const wire::CreateRoom &setup);
 };
 

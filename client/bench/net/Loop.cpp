@@ -1,24 +1,13 @@
 #include "net/Loop.h"
 
-#include "net/QtNetwork.h"
-#include "net/TcpNetwork.h"
-
 namespace muster::bench {
-
-Loop::Loop(const Options &options)
-{
-    if (options.isPlainTcp())
-        m_network = std::make_unique<TcpNetwork>(options.servers);
-    else
-        m_network = std::make_unique<QtNetwork>(options.servers, options.caFile);
-}
 
 void Loop::turn(Instant deadline)
 {
     flushAll();
     if (!m_alarms.empty())
         deadline = std::min(deadline, m_alarms.begin()->first);
-    m_network->wait(std::max(deadline - Clock::now(), Duration::zero()));
+    m_network.wait(std::max(deadline - Clock::now(), Duration::zero()));
     ringAlarms();
 }
 

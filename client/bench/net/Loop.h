@@ -1,6 +1,5 @@
 #pragma once
 
-#include "BenchOptions.h"
 #include "net/Network.h"
 
 #include <map>
@@ -19,9 +18,9 @@ public:
         virtual void wake(Instant /*now*/) {}
     };
 
-    explicit Loop(const Options &options);
+    explicit Loop(const Options &options) : m_network(options) {}
 
-    std::unique_ptr<Transport> dial(int player, Handler &handler) { return m_network->dial(player, handler); }
+    std::unique_ptr<Transport> dial(int player, Handler &handler) { return m_network.dial(player, handler); }
     void flushBeforeWaiting(Handler &handler) { m_unflushed.push_back(&handler); }
     void wakeAt(Instant due, Handler &handler) { m_alarms.emplace_hint(m_alarms.end(), due, &handler); }
 
@@ -32,7 +31,7 @@ private:
     void flushAll();
     void ringAlarms();
 
-    std::unique_ptr<Network> m_network;
+    Network m_network;
     std::vector<Handler *> m_unflushed;
     std::multimap<Instant, Handler *> m_alarms;
 };

@@ -1,18 +1,23 @@
 #pragma once
 
+#include "BenchOptions.h"
 #include "Transport.h"
-#include "wire/Time.h"
+#include "transport/TlsLayer.h"
+
+#include <vector>
+
+#include <sys/socket.h>
 
 namespace muster::bench {
 
 using sdk::Transport;
 
-/// Opens streams to some servers and waits on them. The rest of the load tester knows no more of a transport
-/// than this. Throws Failure where this machine cannot go on.
+/// Opens streams on bare descriptors and waits on them with epoll, so that the server tires before the load
+/// tester does. Throws Failure where this machine cannot go on.
 class Network
 {
 public:
-    /// Must live for as long as the network is waited on. It may be called after dropping its stream.
+    /// Must live for as long as its stream.
     class Handler
     {
     public:
@@ -20,14 +25,34 @@ public:
         virtual void read() = 0; ///< Its stream has input, or has failed.
     };
 
-    virtual ~Network() = default;
+    explicit Network(const Options &options);
+    ~Network();
+    Q_DISABLE_COPY_MOVE(Network)
 
-    /// Players are dealt out to the servers in turn. The stream may still be connecting, and must not outlive
-    /// the network. What it has read is valid only until any stream is next read.
-    virtual std::unique_ptr<Transport> dial(int player, Handler &handler) = 0;
+    /// Players are dealt out to the servers in turn. The stream must not outlive the network, and what it has
+    /// read is valid only until any stream is next read.
+    std::unique_ptr<Transport> dial(int player, Handler &handler);
 
     /// Waits until something happens or `longest` has passed, and tells the handlers.
-    virtual void wait(Duration longest) = 0;
+    void wait(Duration longest);
+
+private:
+    class TcpStream;
+    struct Server {
+        Endpoint endpoint;
+        QString name;
+        sockaddr_storage address{};
+        socklen_t addressSize = 0;
+    };
+
+    static Server resolve(const Endpoint &server);
+    void spreadOverLoopback(int descriptor, const Server &server);
+
+    std::vector<Server> m_servers;
+    std::optional<TlsContext> m_tls;
+    quint32 m_dialled = 0;
+    int m_epoll = -1;
+    std::vector<char> m_buffer;
 };
 
 } // namespace muster::bench

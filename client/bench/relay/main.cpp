@@ -1,10 +1,15 @@
 // The floor for Muster's benchmarks: about the least a server can do to pass messages around rooms. It has no
 // sessions, limits, timers or resume, so it listens on loopback only, on a port that it picks and prints.
+//
+// usage: muster-bare-relay [PEM]    With a file that holds a certificate and its key, it speaks TLS.
 
 #include "RelayPackets.h"
+#include "transport/TlsLayer.h"
 
 #include <array>
 #include <cstdio>
+#include <fstream>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -22,12 +27,15 @@ struct Client {
     std::string unsent;
     std::vector<int> *room = nullptr;
     bool blocked = false;
+    std::unique_ptr<muster::TlsLayer> tls;
+    std::string unsealed;
 };
 
 const int poller = epoll_create1(0);
 std::vector<Client> clients; // By descriptor.
 std::unordered_map<std::string, std::vector<int>> rooms;
 std::vector<int> unflushed;
+std::optional<muster::TlsContext> tlsContext;
 
 void watch(int operation, int descriptor, std::uint32_t events)
 {
@@ -37,14 +45,19 @@ void watch(int operation, int descriptor, std::uint32_t events)
 
 void queue(int descriptor, std::string_view packet)
 {
-    if (clients[descriptor].unsent.empty())
+    Client &client = clients[descriptor];
+    std::string &waiting = client.tls ? client.unsealed : client.unsent;
+    if (waiting.empty())
         unflushed.push_back(descriptor);
-    clients[descriptor].unsent += packet;
+    waiting += packet;
 }
 
 void flush(int descriptor)
 {
     Client &client = clients[descriptor];
+    if (client.tls)
+        client.tls->seal(client.unsealed, client.unsent);
+    client.unsealed.clear();
     if (client.unsent.empty())
         return;
     const ssize_t sent = send(descriptor, client.unsent.data(), client.unsent.size(), MSG_NOSIGNAL);
@@ -88,6 +101,11 @@ void receive(int descriptor)
         return;
     }
     std::string_view bytes(buffer.data(), size);
+    if (client.tls) {
+        bytes = muster::ByteView(client.tls->open(bytes, client.unsent));
+        if (!client.unsent.empty())
+            unflushed.push_back(descriptor);
+    }
     if (!client.unread.empty())
         bytes = client.unread += bytes;
     for (; bytes.size() >= 4 && u16At(bytes, 0) >= 4 && u16At(bytes, 0) <= bytes.size();
@@ -100,6 +118,8 @@ void admit(int listener)
 {
     for (int descriptor; (descriptor = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK)) >= 0;) {
         clients.resize(std::max<std::size_t>(clients.size(), descriptor + 1));
+        if (tlsContext)
+            clients[descriptor].tls = std::make_unique<muster::TlsLayer>(*tlsContext);
         watch(EPOLL_CTL_ADD, descriptor, EPOLLIN);
     }
 }
@@ -116,15 +136,25 @@ int listenOnLoopback()
         std::perror("muster-bare-relay: cannot listen");
         std::exit(1);
     }
-    std::printf("listening on tcp://127.0.0.1:%d\n", ntohs(address.sin_port));
+    std::printf("listening on %s://127.0.0.1:%d\n", tlsContext ? "tls" : "tcp", ntohs(address.sin_port));
     std::fflush(stdout);
     return listener;
 }
 
 } // namespace
 
-int main()
+int main(int argc, char **argv)
 {
+    if (argc > 1) {
+        std::ifstream file(argv[1]);
+        const std::string pem(std::istreambuf_iterator<char>(file), {});
+        try {
+            tlsContext = muster::TlsContext::forServer(pem, pem);
+        } catch (const std::runtime_error &error) {
+            std::fprintf(stderr, "muster-bare-relay: cannot use %s: %s\n", argv[1], error.what());
+            return 1;
+        }
+    }
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;

@@ -49,14 +49,9 @@ std::optional<Failure> QtPlatform::prepare(const Endpoint &next, const QString &
 
 std::unique_ptr<Transport> QtPlatform::dial()
 {
+    std::unique_ptr<Stream> stream(newStream(server));
     // News goes through the timer, so that no handler runs, or deletes anything, inside a socket's signal.
-    return dial(server, [this] { wakeBy(Instant()); });
-}
-
-std::unique_ptr<Transport> QtPlatform::dial(const Endpoint &target, const std::function<void()> &notify)
-{
-    std::unique_ptr<Stream> stream(newStream(target));
-    connect(stream.get(), &Stream::news, this, notify);
+    connect(stream.get(), &Stream::news, this, [this] { wakeBy(Instant()); });
     stream->open();
     return stream;
 }

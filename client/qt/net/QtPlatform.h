@@ -26,9 +26,6 @@ public:
     quint32 randomSeed() override;
     void wakeBy(Instant deadline) override;
 
-    /// Dials a prepared `target`, and calls `notify` for its news, from inside a socket's signal.
-    std::unique_ptr<Transport> dial(const Endpoint &target, const std::function<void()> &notify);
-
 private:
     Stream *newStream(const Endpoint &target);
 

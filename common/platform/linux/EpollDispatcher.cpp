@@ -67,6 +67,17 @@ void EpollDispatcher::wakeUp()
         ::eventfd_write(m_wakeUp, 1);
 }
 
+void EpollDispatcher::watch(int descriptor, Handler *handler, quint32 events)
+{
+    if (descriptor >= std::ssize(m_watches))
+        m_watches.resize(descriptor + 1);
+    Watch &watch = m_watches[descriptor];
+    watch.handler = events ? handler : nullptr;
+    watch.handlerEvents = events;
+    watch.generation += events == 0;
+    m_changed.push_back(descriptor);
+}
+
 void EpollDispatcher::registerSocketNotifier(QSocketNotifier *notifier)
 {
     const int descriptor = int(notifier->socket());
@@ -102,7 +113,7 @@ bool EpollDispatcher::unregisterTimers(QObject *owner)
 
 quint32 EpollDispatcher::Watch::wantedEvents() const
 {
-    quint32 events = 0;
+    quint32 events = handlerEvents;
     for (std::size_t type = 0; type < notifiers.size(); ++type)
         events |= notifiers[type] ? EventOfType[type] : 0;
     return events;
@@ -166,6 +177,9 @@ void EpollDispatcher::activate(const epoll_event &event)
     const int descriptor = int(quint32(event.data.u64));
     if (descriptor == m_wakeUp)
         return clearWakeUp();
+    if (const Watch &watch = m_watches[descriptor]; watch.handler && watch.generation == event.data.u64 >> 32)
+        return watch.handler->ready(
+            event.events & (EPOLLERR | EPOLLHUP) ? watch.handlerEvents : event.events & watch.handlerEvents);
 
     for (std::size_t type = 0; type < EventOfType.size(); ++type) {
         // Looked up afresh each time: a handler may remove notifiers, reuse descriptors or move m_watches.

@@ -17,6 +17,19 @@ public:
     EpollDispatcher();
     ~EpollDispatcher() override;
 
+    /// Hears of a descriptor without the memory and the event delivery of a QSocketNotifier.
+    class Handler
+    {
+    public:
+        virtual void ready(quint32 events) = 0;
+
+    protected:
+        ~Handler() = default;
+    };
+
+    /// `events` are epoll's. With none, the descriptor is not watched.
+    void watch(int descriptor, Handler *handler, quint32 events);
+
     bool processEvents(QEventLoop::ProcessEventsFlags flags) override;
     void wakeUp() override;
     void interrupt() override { wakeUp(); }
@@ -37,6 +50,8 @@ private:
         quint32 wantedEvents() const;
 
         std::array<QSocketNotifier *, 3> notifiers{}; ///< By QSocketNotifier::Type.
+        Handler *handler = nullptr;
+        quint32 handlerEvents = 0;
         quint32 appliedEvents = 0;
         /// Rises when the last notifier goes, after which the descriptor may be closed and its number reused.
         quint32 generation = 0;

@@ -201,9 +201,9 @@ private slots:
             for (const char *workload : {"paced", "flood --size 15KiB --in-flight 20", "resume --rate 200"})
                 QTest::addRow("%s %s", scheme, workload) << scheme << workload;
         };
-        rows("tls");
-#ifdef MUSTER_HAS_WEBSOCKETS
         rows("ws");
+#ifdef MUSTER_HAS_OPENSSL
+        rows("tls");
         rows("wss");
 #endif
     }
@@ -250,7 +250,7 @@ private slots:
         const ServerProcess server = serverFor(u"tls"_s);
         const QString arguments = u"admit --sessions 2"_s + server.arguments();
         const Outcome untrusted = runBench(arguments);
-        VERIFY_FAILURE(untrusted, 1, u"no trusted authority has signed it");
+        VERIFY_FAILURE(untrusted, 1, u"unable to get local issuer certificate");
 
         const QString keyFile = test::Certificates::shared().server().keyFile;
         const Outcome wrongFile = runBench(arguments + u" --tls-ca "_s + keyFile);

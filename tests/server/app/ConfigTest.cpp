@@ -93,7 +93,7 @@ private slots:
 
     void anotherEncodingIsNotGuessedAt()
     {
-        QVERIFY(read("bans = 'zo\xEB.txt'\n").problem().contains("m.toml: the file is not UTF-8"));
+        QVERIFY(read("bans = 'zo\xEB.txt'\n").problem().contains("m.toml:1: this is not UTF-8"));
     }
 
     void aMistakeNamesFileLineAndKey_data()

@@ -181,8 +181,8 @@ private slots:
     }
     void everyListenerOutlastsAShortageOfDescriptors()
     {
-#if !defined(MUSTER_HAS_WEBSOCKETS) || !defined(MUSTER_HAS_METRICS)
-        QSKIP("This build is without WebSockets or metrics");
+#if !defined(MUSTER_HAS_OPENSSL) || !defined(MUSTER_HAS_METRICS)
+        QSKIP("This build is without TLS listeners or metrics");
 #endif
         if (!Certificates::areAvailable())
             QSKIP("TLS or the openssl program is missing");

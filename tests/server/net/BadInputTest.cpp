@@ -192,7 +192,7 @@ private slots:
             QSKIP("Needs WebSocket");
         withstand([] {
             Peer peer(listeners[Scheme::Ws]);
-            peer.socket.write(webSocketFrame(Opcode::Ping, {}).repeated(20'000));
+            peer.socket.write(webSocketFrame(Opcode::Ping, {}).repeated(100'000));
             QVERIFY(waitUntil([&] { return peer.isClosed(); }));
             QCOMPARE(peer.webSocket.reason, "Too many frames");
         });

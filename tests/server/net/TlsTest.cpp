@@ -2,6 +2,7 @@
 #include "ServerProcess.h"
 #include "Suite.h"
 #include "Transports.h"
+#include "transport/TlsLayer.h"
 
 #include <QNetworkProxy>
 #include <QSslSocket>
@@ -68,6 +69,43 @@ private slots:
         QVERIFY2(output.contains("alert protocol version"), output);
     }
 
+    void aSessionIsResumedAndClosedProperly()
+    {
+        EveryListener server;
+        const quint16 port = server.at(Scheme::Tls).port;
+        for (const char *version : {"-tls1_2", "-tls1_3"}) {
+            const QString session = files().save({});
+            const QByteArray first = talkWithOpenSsl(port, {version, "-sess_out", session});
+            QVERIFY2(first.contains("\nNew, TLS") && first.endsWith("closed\n"),
+                     first.toPercentEncoding(" \n"));
+            QVERIFY(talkWithOpenSsl(port, {version, "-sess_in", session}).contains("\nReused, TLS"));
+        }
+    }
+
+    void atTheCapThoseThatHaveBegunFinish()
+    {
+        EveryListener server({.transport = {.maxHandshakes = 8, .handshakeTimeout = 1min}});
+        const Endpoint endpoint = server.at(Scheme::Tls);
+        TlsLayer tls(TlsContext::forClient(Certificates::read(files().caFile())), "localhost");
+        Peer begun(endpoint.port);
+        disconnect(&begun.socket, &QTcpSocket::readyRead, nullptr, nullptr);
+        const auto exchange = [&] {
+            std::string output;
+            begun.inbox.feed(tls.open(begun.socket.readAll(), output));
+            begun.sendBytes(toQByteArray(output));
+        };
+        exchange();
+        QVERIFY(begun.socket.waitForReadyRead());
+
+        std::list<Peer> others;
+        for (int count = 0; count < 30; ++count)
+            others.emplace_back(endpoint.port);
+        QCOMPARE(others.front().await<Goodbye>().reason, CloseReason::ServerFull);
+        connect(&begun.socket, &QTcpSocket::readyRead, exchange);
+        exchange();
+        begun.await<Welcome>();
+    }
+
     void anRsaChainIsSentWhole()
     {
         const Certificates::Pair intermediate = files().issue({.isAuthority = true});
@@ -122,7 +160,8 @@ private slots:
 
     void atTheCapTheGreediestAddressPays()
     {
-        EveryListener server({.transport = {.maxHandshakes = 8, .handshakeTimeout = 1min}});
+        EveryListener server(
+            {.transport = {.maxHandshakes = 16, .handshakeTimeout = 1min}}); // Half are for ws://.
         const Endpoint endpoint = server.at(Scheme::Tls);
         QSslSocket patient;
         patient.setProxy(QNetworkProxy::NoProxy);

@@ -1,12 +1,12 @@
 #include "Execute.h"
 #include "Suite.h"
 #include "Transports.h"
+#include "transport/WebSocketLayer.h"
 
 #include <QtEndian>
 
 #include <QProcess>
 #include <QStandardPaths>
-#include <QTcpServer>
 #include <QTimer>
 
 using namespace muster;
@@ -27,20 +27,6 @@ class WebSocketTest : public QObject
         return settings;
     }
 
-    /// Without the port.
-    static QString addressSeenBy(EveryListener &server, const std::function<std::unique_ptr<Peer>()> &join)
-    {
-        QString address;
-        const QObject listening;
-        connect(&server.admin(), &admin::Admin::updated, &listening, [&](const admin::Update &update) {
-            for (const admin::SessionRow &row : update.sessions.changed)
-                address = Endpoint::parse(row.address)->host;
-        });
-        const std::unique_ptr<Peer> peer = join();
-        waitUntil([&] { return !address.isEmpty() || peer->isClosed(); });
-        return address;
-    }
-
     /// The set-up in docs/security.md. It dials from 127.0.0.2, so that it can be told from the player.
     static QByteArray nginxConfiguration(const QString &folder, quint16 port, quint16 serverPort)
     {
@@ -58,13 +44,6 @@ class WebSocketTest : public QObject
         return text.toUtf8();
     }
 
-    static quint16 freePort()
-    {
-        QTcpServer finder;
-        finder.listen(QHostAddress::LocalHost);
-        return finder.serverPort();
-    }
-
 private slots:
     void init() { QTest::failOnWarning(QRegularExpression(".")); }
 
@@ -72,6 +51,11 @@ private slots:
     {
         QCOMPARE(*parseOrigin(" HTTPS://Game.Example:443/ "), "https://game.example");
         QCOMPARE(*parseOrigin("http://bücher.example:8080"), "http://xn--bcher-kva.example:8080");
+        for (const char *text :
+             {"capacitor://localhost", "app://.", "app://-", "file://", "tauri://localhost",
+              "http://tauri.localhost", "chrome-extension://abcdef", "moz-extension://0a-1b"})
+            QCOMPARE(*parseOrigin(text), text);
+        QCOMPARE(*parseOrigin("file:///"), "file://");
         for (const char *text : {"", "game.example", "game.example:80", "https://game.example/play",
                                  "wss://game.example", "https://*.example"})
             QVERIFY2(parseOrigin(text).problem().contains("not a web origin"), text);
@@ -89,6 +73,9 @@ private slots:
         QTest::newRow("other scheme") << game << QByteArrayList{"Origin: http://game.example"} << 403;
         QTest::newRow("two") << game << QByteArrayList{"Origin: https://game.example", "Origin: null"} << 403;
         QTest::newRow("localhost, unlisted") << game << QByteArrayList{"Origin: http://localhost"} << 403;
+        QTest::newRow("an app") << QStringList("app://.") << QByteArrayList{"Origin: app://."} << 101;
+        QTest::newRow("a cookie of 9 kB")
+            << game << QByteArrayList{"Cookie: " + QByteArray(9000, 'x')} << 101;
         QTest::newRow("any") << QStringList("*") << QByteArrayList{"Origin: null"} << 101;
         QTest::newRow("default, localhost")
             << QStringList() << QByteArrayList{"Origin: http://localhost:5173"} << 101;
@@ -195,8 +182,8 @@ private slots:
         QTest::newRow("unfinished") << upgradeRequest().chopped(2) << 408 << QByteArray("more than 300ms");
         QTest::newRow("huge") << upgradeRequest({}, {"Cookie: " + QByteArray(17'000, 'x')}) << 431
                               << QByteArray("16KiB");
-        QTest::newRow("too eager") << upgradeRequest() + webSocketFrame(Opcode::Binary, "x") << 400
-                                   << QByteArray("before the upgrade");
+        QTest::newRow("huge, and more follows")
+            << upgradeRequest({}, {"Cookie: " + QByteArray(900'000, 'x')}) << 431 << QByteArray("16KiB");
         QTest::newRow("old version") << upgradeRequest().replace(": 13", ": 8") << 400 << QByteArray();
     }
 
@@ -223,15 +210,15 @@ private slots:
             const auto row = [scheme](const char *name) -> QTestData & {
                 return QTest::newRow(nameOfScheme(scheme) + ", " + name) << scheme;
             };
-            const QByteArray half = bytesOf(Send{.payload = {QByteArray(MaxMessage / 32, 'x')}}).repeated(17);
             row("text") << webSocketFrame(Opcode::Text, "hello") << 1003;
-            row("a huge frame, announced") << webSocketHeader(Opcode::Binary, MaxMessage + 1) << 1009;
-            row("a huge message") << webSocketFrame(Opcode::Binary, half, false)
-                                         + webSocketFrame(Opcode::Continuation, half)
-                                  << 1009;
-            row("pings") << webSocketFrame(Opcode::Ping, {}).repeated(20'000) << 1008;
-            row("pongs") << webSocketFrame(Opcode::Pong, {}).repeated(20'000) << 1008;
-            row("empty messages") << webSocketFrame(Opcode::Binary, {}).repeated(20'000) << 1008;
+            row("unmasked") << QByteArray::fromHex("820100") << 1002;
+            row("reserved bits") << QByteArray::fromHex("c28000000000") << 1002;
+            row("a stray continuation") << webSocketFrame(Opcode::Continuation, "x") << 1002;
+            row("a long ping") << webSocketFrame(Opcode::Ping, QByteArray(126, 'x')) << 1002;
+            row("a close") << webSocketFrame(Opcode::Close, QByteArray::fromHex("03e9")) << 1000;
+            row("pings") << webSocketFrame(Opcode::Ping, {}).repeated(100'000) << 1008;
+            row("pongs") << webSocketFrame(Opcode::Pong, {}).repeated(100'000) << 1008;
+            row("empty messages") << webSocketFrame(Opcode::Binary, {}).repeated(100'000) << 1008;
             row("a bad packet") << webSocketFrame(Opcode::Binary, QByteArray(4, 0)) << 1000;
         }
     }
@@ -248,7 +235,7 @@ private slots:
         QTRY_COMPARE(server.server().status().connections, 0);
     }
 
-    void theLargestMessageAndAPingPass()
+    void aLargeMessageAndAPingPass()
     {
         EveryListener server({.limits = {.maxBandwidth = 0}});
         Peer peer(server.at(availableSchemes().last()));
@@ -259,6 +246,56 @@ private slots:
         for (int count = 0; count < 32; ++count)
             QCOMPARE(peer.await<Pong>().stamp, 1U);
         QCOMPARE(peer.webSocket.pongs, 1);
+    }
+
+    void aSubprotocolIsChosen_data()
+    {
+        QTest::addColumn<QByteArray>("offered");
+        QTest::addColumn<QByteArray>("chosen");
+        QTest::newRow("Emscripten") << QByteArray("base64, binary") << QByteArray("binary");
+        QTest::newRow("another") << QByteArray("game.v1,game.v2") << QByteArray("game.v1");
+    }
+
+    void aSubprotocolIsChosen()
+    {
+        QFETCH(QByteArray, offered);
+        QFETCH(QByteArray, chosen);
+        EveryListener server;
+        Peer peer(server.at(Scheme::Ws).port);
+        disconnect(&peer.socket, &QTcpSocket::readyRead, nullptr, nullptr);
+        peer.sendBytes(upgradeRequest({}, {"Sec-WebSocket-Protocol: " + offered}));
+        QVERIFY(peer.socket.waitForReadyRead());
+        QVERIFY(peer.socket.readAll().contains("\r\nSec-WebSocket-Protocol: " + chosen + "\r\n"));
+    }
+
+    void framesMayFollowTheRequestAtOnce()
+    {
+        EveryListener server;
+        Peer peer(server.at(Scheme::Ws).port);
+        disconnect(&peer.socket, &QTcpSocket::readyRead, nullptr, nullptr);
+        connect(&peer.socket, &QTcpSocket::readyRead,
+                [&] { peer.inbox.feed(peer.webSocket.feed(peer.socket.readAll())); });
+        peer.sendBytes(upgradeRequest() + webSocketFrame(Opcode::Binary, bytesOf(Ping{7})));
+        QCOMPARE(peer.await<Pong>().stamp, 7U);
+    }
+
+    void aFrameIsPassedOnBeforeItEnds()
+    {
+        EveryListener server;
+        Peer peer(server.at(Scheme::Ws));
+        peer.socket.write(webSocketFrame(Opcode::Binary, bytesOf(Ping{1}, Ping{2})).chopped(3));
+        QCOMPARE(peer.await<Pong>().stamp, 1U);
+    }
+
+    void aBacklogLeavesInSmallMessages()
+    {
+        std::string output;
+        const std::string backlog(20'000, 'z');
+        WebSocketLayer(WebSocketLayer::Role::Server).seal(std::array<ByteView, 3>{"x", backlog, "y"}, output);
+        QCOMPARE(toQByteArray(output).first(5).toHex(), "827e200078");
+        QCOMPARE(output.size(), 20'002U + 3 * 4);
+        QCOMPARE(WebSocketReader().feed("HTTP/1.1 101 \r\n\r\n" + toQByteArray(output)),
+                 'x' + toQByteArray(backlog) + 'y');
     }
 
     void unreadPongsCannotPileUp()

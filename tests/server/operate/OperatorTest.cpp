@@ -45,6 +45,30 @@ class OperatorTest : public QObject
     Q_OBJECT
 
 private slots:
+    void requestsWaitBehindATicketThatIsBeingChecked()
+    {
+        VirtualServer server({}, checkTicket);
+        server.checksTicketsLater = true;
+        VirtualPeer &good = server.dial();
+        VirtualPeer &bad = server.dial();
+        VirtualPeer &late = server.dial();
+        good.send(Hello{.ticket = "ann"}, CreateRoom{});
+        bad.send(Hello{.ticket = "forged"});
+        late.send(Hello{.ticket = "bob"});
+        QCOMPARE(good.inbox.types(), typesOf<Welcome>());
+
+        server.verdicts.at(0)();
+        server.verdicts.at(1)();
+        server.wait(0s);
+        QVERIFY(good.inbox.has<HelloAck>() && good.inbox.has<RoomCreated>());
+        QCOMPARE(bad.goodbye(), CloseReason::Unauthorized);
+
+        server.wait(TicketTime + 1s);
+        server.verdicts.at(2)();
+        QCOMPARE(late.goodbye(), CloseReason::ServerFull);
+        QCOMPARE(server.parts().sessions.all().size(), 1U);
+    }
+
     void rangesAreReadAsTyped()
     {
         const QList<std::pair<QString, QString>> cases{

@@ -8,14 +8,17 @@
 
 namespace muster {
 
-/// Slows the guessing of room codes and passwords: 20 wrong tries from an address, then one a second.
-class GuessLimiter
+/// An allowance for each address. It holds memory only for those that have lately used some.
+class AddressLimiter
 {
 public:
+    explicit AddressLimiter(Rate rate) : m_rate(rate) {}
+
     bool allows(const AddressGroup &address, Instant now) const;
-    void noteWrongTry(const AddressGroup &address, Instant now);
+    void spend(const AddressGroup &address, Instant now);
 
 private:
+    Rate m_rate;
     std::map<AddressGroup, TokenBucket> m_tries;
     Deadlines<AddressGroup> m_forgiven;
 };

@@ -1,5 +1,7 @@
-#include "net/TcpNetwork.h"
+#include "net/Network.h"
 
+#include "net/LayeredStream.h"
+#include "platform/Files.h"
 #include "text/Text.h"
 
 #include <array>
@@ -53,12 +55,26 @@ void setOption(int descriptor, int level, int option, T value)
     throw Failure{u"Cannot wait on sockets with epoll: %1."_s.arg(qt_error_string(errno))};
 }
 
+TlsContext trusting(const QString &caFile)
+{
+    const Result<QString> pem = caFile.isEmpty() ? QString() : platform::readTextFile(caFile, 4 << 20);
+    if (!pem)
+        throw Failure{pem.problem() + u'.'};
+    if (!caFile.isEmpty() && !pem->contains(u"BEGIN CERTIFICATE"))
+        throw Failure{u"%1 holds no certificate in PEM form."_s.arg(inQuotes(caFile))};
+    try {
+        return TlsContext::forClient(pem->toLatin1());
+    } catch (const std::runtime_error &error) {
+        throw Failure{QString::fromUtf8(error.what()) + u'.'};
+    }
+}
+
 } // namespace
 
-class TcpNetwork::TcpStream final : public Transport
+class Network::TcpStream final : public Transport
 {
 public:
-    TcpStream(TcpNetwork &network, const Server &server, int descriptor, Handler &handler)
+    TcpStream(Network &network, const Server &server, int descriptor, Handler &handler)
         : m_network(network), m_server(server), m_handler(handler), m_descriptor(descriptor)
     {
         setOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
@@ -121,7 +137,7 @@ private:
         return true;
     }
 
-    TcpNetwork &m_network;
+    Network &m_network;
     const Server &m_server;
     Handler &m_handler;
     int m_descriptor;
@@ -131,10 +147,12 @@ private:
     bool m_ended = false;
 };
 
-TcpNetwork::TcpNetwork(const QList<Endpoint> &servers) : m_buffer(ReadSize)
+Network::Network(const Options &options) : m_buffer(ReadSize)
 {
-    for (const Endpoint &server : servers)
+    for (const Endpoint &server : options.servers)
         m_servers.push_back(resolve(server));
+    if (std::ranges::any_of(options.servers, &Endpoint::isEncrypted))
+        m_tls = trusting(options.caFile);
     m_epoll = epoll_create1(EPOLL_CLOEXEC);
     if (m_epoll < 0)
         failToPoll();
@@ -142,12 +160,12 @@ TcpNetwork::TcpNetwork(const QList<Endpoint> &servers) : m_buffer(ReadSize)
     prctl(PR_SET_TIMERSLACK, 1);
 }
 
-TcpNetwork::~TcpNetwork()
+Network::~Network()
 {
     close(m_epoll);
 }
 
-TcpNetwork::Server TcpNetwork::resolve(const Endpoint &server)
+Network::Server Network::resolve(const Endpoint &server)
 {
     const addrinfo hints{.ai_socktype = SOCK_STREAM};
     addrinfo *found = nullptr;
@@ -160,13 +178,13 @@ TcpNetwork::Server TcpNetwork::resolve(const Endpoint &server)
     const addrinfo *chosen = found;
     while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;
-    Server resolved{.name = server.hostAndPort(), .addressSize = chosen->ai_addrlen};
+    Server resolved{.endpoint = server, .name = server.hostAndPort(), .addressSize = chosen->ai_addrlen};
     std::memcpy(&resolved.address, chosen->ai_addr, resolved.addressSize);
     freeaddrinfo(found);
     return resolved;
 }
 
-std::unique_ptr<Transport> TcpNetwork::dial(int player, Handler &handler)
+std::unique_ptr<Transport> Network::dial(int player, Handler &handler)
 {
     const Server &server = m_servers[player % m_servers.size()];
     const int descriptor = socket(server.address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -178,10 +196,12 @@ std::unique_ptr<Transport> TcpNetwork::dial(int player, Handler &handler)
         && errno != EINPROGRESS)
         throw Failure{explainSocketError(errno, server.name)};
     stream->watch(EPOLL_CTL_ADD);
-    return stream;
+    if (server.endpoint.scheme == Scheme::Tcp)
+        return stream;
+    return std::make_unique<LayeredStream>(std::move(stream), server.endpoint, m_tls);
 }
 
-void TcpNetwork::wait(Duration longest)
+void Network::wait(Duration longest)
 {
     std::array<epoll_event, EventsInATurn> events;
     const timespec timeout{longest / 1s, longest % 1s / 1ns};
@@ -193,7 +213,7 @@ void TcpNetwork::wait(Duration longest)
 }
 
 // connect() searches for a free port, slowly once half of them are taken. Each source address has its own.
-void TcpNetwork::spreadOverLoopback(int descriptor, const Server &server)
+void Network::spreadOverLoopback(int descriptor, const Server &server)
 {
     constexpr quint32 SourceAddresses = 64;
     sockaddr_in address{};
