@@ -256,8 +256,8 @@ private slots:
         const Outcome wrongFile = runBench(arguments + u" --tls-ca "_s + keyFile);
         VERIFY_FAILURE(wrongFile, 1, u"holds no certificate");
 
-        const Outcome peer = runBench(arguments + u" --target nats"_s);
-        VERIFY_FAILURE(peer, 2, u"only a Muster server can be reached over TLS");
+        const Outcome peer = runBench(u"admit ws://127.0.0.1:1 --target nats"_s);
+        VERIFY_FAILURE(peer, 2, u"only a Muster server can be reached over WebSocket");
     }
 
     void theTableIsForPeople()

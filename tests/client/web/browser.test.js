@@ -2,6 +2,7 @@
 /* global window, client, seen */
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,7 +14,7 @@ let browser, site;
 
 /** Gives the page a `client`, and `seen(name)` for the details of its events so far. */
 async function openPage(t, address, settings = {}) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ ignoreHTTPSErrors: true });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error));
   page.setDefaultTimeout(15_000);
@@ -78,6 +79,29 @@ describe('in Chromium', () => {
   after(async () => {
     site?.close();
     await browser?.close();
+  });
+
+  test('plays over wss, and may offer a subprotocol', async (t) => {
+    const folder = mkdtempSync(path.join(tmpdir(), 'muster-'));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const pem = path.join(folder, 'server.pem');
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test';
+    execFileSync('openssl', [...request.split(' '), '-keyout', pem, '-out', pem], { stdio: 'ignore' });
+    const server = await startServer(t, '--listen', 'wss://127.0.0.1:0', '--tls-cert', pem, '--tls-key', pem);
+    const [address] = await server.prints(/wss:\/\/[\d.:]+/);
+
+    const { qt, page } = await meet(t, server, address);
+    await page.evaluate(() => client.say('Sealed'));
+    await qt.prints(/Sealed/);
+    const chosen = await page.evaluate(
+      (address) =>
+        new Promise((resolve) => {
+          const socket = new WebSocket(address, ['binary']);
+          socket.onopen = socket.onclose = () => resolve(socket.protocol);
+        }),
+      address,
+    );
+    assert.equal(chosen, 'binary');
   });
 
   test('a match with a Qt client loses nothing across a cut link', async (t) => {
