@@ -31,6 +31,12 @@ void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
 void Delivery::findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except)
 {
     const bool forPlainToo = wire::reachesPlainSessions(type);
+    // A sender's messages come in runs, and looking its room's members up again would cost as much as
+    // copying.
+    if (!forPlainToo && !to.empty() && except == m_lastExcept && std::ranges::equal(to, m_lastTo))
+        return;
+    m_lastTo.assign(to.begin(), forPlainToo ? to.begin() : to.end());
+    m_lastExcept = except;
     m_here.clear();
     m_elsewhere.clear();
     for (const SessionId id : to) {
@@ -69,12 +75,15 @@ void Delivery::queue(Session &session, ByteView packet)
         return;
     if (session.plain) {
         session.connection->sendBytes(packet);
-    } else {
-        session.sent.append(packet);
-        if (session.connection)
-            session.connection->sendLogged(packet);
+        return recount(session);
     }
-    recount(session);
+    session.sent.append(packet);
+    if (session.connection)
+        session.connection->sendLogged(packet);
+    session.backlog += packet.size();
+    m_totalBacklog += packet.size();
+    if (session.backlog > m_limits.maxBacklog)
+        recount(session);
 }
 
 void Delivery::recount(Session &session)

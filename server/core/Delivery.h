@@ -32,7 +32,11 @@ public:
 
     /// To be called when a session's backlog may have changed.
     void recount(Session &session);
-    void forget(Session &session) { m_totalBacklog -= session.backlog; }
+    void forget(Session &session)
+    {
+        m_totalBacklog -= session.backlog;
+        m_lastTo.clear();
+    }
 
     /// Whether some session must end as SlowReader. Ending one inside a delivery would change the room that
     /// is being told, so they are collected.
@@ -53,6 +57,8 @@ private:
     std::string m_encoded;
     std::vector<Session *> m_here;
     std::vector<SessionId> m_elsewhere;
+    std::vector<SessionId> m_lastTo; ///< Whom those two were found among, if they can serve again.
+    SessionId m_lastExcept{};
     std::vector<SessionId> m_overflowed;
     qint64 m_totalBacklog = 0;
 };

@@ -38,6 +38,8 @@ void SocketLink::open(CoreDriver &driver, Arrival arrival)
     link->m_connection = &driver.change().open(std::unique_ptr<Link>(link), arrival.remote, Clock::now());
     if (!arrival.input.empty())
         driver.change().receive(*link->m_connection, arrival.input, Clock::now());
+    else if (link->m_layers.empty())
+        link->readable(); // If its Hello is there already, one write carries the Welcome and the answer.
 }
 
 qsizetype SocketLink::write(std::span<const ByteView> pieces)

@@ -45,6 +45,10 @@ Refusal RoomManager::handle(const SessionInfo &session, const wire::RoomRequest 
             room->tell(session.id, RoomLeft{room->id()});
             depart(session.id, *room, CloseReason::Leaving);
             return {};
+        } else if (isOneOf<Request, Send> && !room->runner()) {
+            const Refusal refusal = room->handle(session.id, typed);
+            room->chargeFor(session.id);
+            return refusal;
         } else {
             Refusal refusal;
             this->change(*room, [&] {
