@@ -51,6 +51,9 @@ Result<QString> readTextFile(const QString &path, qint64 maxBytes)
     if (!bytes)
         return Failure{bytes.problem()};
     const QString text = decode(*bytes);
+    if (text.contains(QChar::Null))
+        return Failure{
+            u"%1 looks like UTF-16 without a byte order mark; save it as UTF-8"_s.arg(printable(path))};
     if (const qsizetype fault = firstFault(text, *bytes); fault >= 0) {
         return Failure{u"%1:%2: this is not UTF-8; save the file in that encoding"_s.arg(
             printable(path), QString::number(text.first(fault).count(u'\n') + 1))};

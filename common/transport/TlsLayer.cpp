@@ -120,6 +120,13 @@ TlsLayer::TlsLayer(const TlsContext &context, const std::string &host)
     BIO_set_data(bio, &m_pipes);
     BIO_set_init(bio, 1);
     SSL_set_bio(m_ssl, bio, bio);
+    SSL_set_msg_callback_arg(m_ssl, this);
+    SSL_set_msg_callback(
+        m_ssl, [](int isSent, int, int type, const void *bytes, std::size_t size, SSL *, void *self) {
+            if (!isSent && type == SSL3_RT_HANDSHAKE && size > 0
+                && *static_cast<const char *>(bytes) == SSL3_MT_KEY_UPDATE)
+                static_cast<TlsLayer *>(self)->countKeyUpdate();
+        });
     if (host.empty()) {
         SSL_set_accept_state(m_ssl);
         return;
@@ -141,7 +148,7 @@ std::span<char> TlsLayer::open(ByteView input, std::string &output)
     thread_local std::vector<char> plain;
     // A record that began in an earlier call may end in this one.
     plain.resize(std::max<std::size_t>(plain.size(), input.size() + SSL3_RT_MAX_PLAIN_LENGTH));
-    m_pipes = {input, &output};
+    begin(input, output);
     std::size_t size = 0;
     for (bool more = !m_hasEnded; more;) {
         const int result = SSL_read(m_ssl, plain.data() + size, int(plain.size() - size));
@@ -151,19 +158,20 @@ std::span<char> TlsLayer::open(ByteView input, std::string &output)
             noteFailure(result);
         more = result > 0 && !m_pipes.input.empty();
     }
+    m_keyUpdateCredit = std::min<std::int64_t>(m_keyUpdateCredit + Size(size), 8 << 20);
     return {plain.data(), size};
 }
 
 void TlsLayer::seal(ByteView plain, std::string &output)
 {
-    m_pipes = {{}, &output};
+    begin({}, output);
     if (const int result = plain.empty() ? 1 : SSL_write(m_ssl, plain.data(), int(plain.size())); result <= 0)
         noteFailure(result);
 }
 
 void TlsLayer::close(std::string &output)
 {
-    m_pipes = {{}, &output};
+    begin({}, output);
     if (isEstablished() && *m_problem == '\0' && SSL_shutdown(m_ssl) < 0)
         ERR_clear_error();
 }
@@ -171,6 +179,24 @@ void TlsLayer::close(std::string &output)
 bool TlsLayer::isEstablished() const
 {
     return SSL_is_init_finished(m_ssl);
+}
+
+void TlsLayer::begin(ByteView input, std::string &output)
+{
+    m_pipes = {input, &output};
+    // What other code on this thread has left there would pass for a fault of this connection.
+    if (ERR_peek_error() != 0)
+        ERR_clear_error();
+}
+
+/// Each takes as long as hundreds of packets, and OpenSSL would work through any number in one read.
+void TlsLayer::countKeyUpdate()
+{
+    if ((m_keyUpdateCredit -= 1 << 20) >= 0)
+        return;
+    m_pipes.input = {};
+    m_hasEnded = true;
+    m_problem = "too many key updates";
 }
 
 void TlsLayer::noteFailure(int result)

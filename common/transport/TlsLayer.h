@@ -59,11 +59,14 @@ public:
     };
 
 private:
+    void begin(ByteView input, std::string &output);
     void noteFailure(int result);
+    void countKeyUpdate();
 
     Pipes m_pipes;
     ssl_st *m_ssl = nullptr;
     const char *m_problem = "";
+    std::int64_t m_keyUpdateCredit = 8 << 20; ///< In bytes of content, each MiB of which earns one.
     bool m_hasEnded = false;
 };
 

@@ -116,8 +116,8 @@ bool PacketHandler::mayHandle(ClientConnection &connection, const wire::Frame &f
 void PacketHandler::keepWaiting(ClientConnection &connection)
 {
     Inbound &inbound = connection.inbound;
-    if (!connection.session()) // Its ticket is being checked, and what it sends is in no backlog.
-        return connection.setReading(!inbound.hasEnded && inbound.size() < 2 * m_parts.limits.maxPacket);
+    if (!connection.session()) // Its ticket is being checked, and what it sends would be in no backlog.
+        return connection.setReading(false);
     Session &session = *connection.session();
     // One that is too high fails in its turn.
     std::ignore = session.sent.acknowledge(inbound.skimAcks(), &m_parts.connections.scrap());

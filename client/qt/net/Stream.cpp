@@ -2,6 +2,10 @@
 
 #include "platform/Tls.h"
 #include "text/Text.h"
+#include "wire/Codec.h"
+#include "wire/ConnectionPackets.h"
+
+#include <QRegularExpression>
 
 namespace muster::sdk {
 namespace {
@@ -66,6 +70,10 @@ void Stream::setFailure(const QString &sentence)
 
 void Stream::fail(QAbstractSocket::SocketError error, const QString &detail)
 {
+    // A server refuses a banned address before any handshake, with a TLS alert or an HTTP status.
+    static const QRegularExpression forbidden(uR"(alert access denied|status code: 403\b)"_s);
+    if (!m_ready && !m_failure && detail.contains(forbidden))
+        receive(wire::encode<QByteArray>(wire::Goodbye{CloseReason::Banned}));
     setFailure(explain(error, printable(detail)));
 }
 

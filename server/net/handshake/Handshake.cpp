@@ -67,12 +67,15 @@ void Handshake::screen()
     m_speaksHttp = listener.scheme == Scheme::Ws;
     if (m_rules.settings.trusts(remote()))
         return;
-    if (m_rules.filter.isBanned(remote()))
-        refuse(HttpStatus::Forbidden, u"This address is banned"_s);
-    else if (!m_rules.filter.admits(remote(), Clock::now()))
-        refuse(HttpStatus::TooOften, QString::fromLatin1(ConnectionFilter::TooOften));
-    if (m_step == Step::Closing && listener.isEncrypted())
-        m_step = Step::Ended; // It could not read the reason.
+    const bool isBanned = m_rules.filter.isBanned(remote());
+    if (!isBanned && m_rules.filter.admits(remote(), Clock::now()))
+        return;
+    const QString reason =
+        QString::fromLatin1(isBanned ? "This address is banned" : ConnectionFilter::TooOften);
+    if (!listener.isEncrypted())
+        return refuse(isBanned ? HttpStatus::Forbidden : HttpStatus::TooOften, reason);
+    m_problem = reason;
+    close(isBanned ? QByteArray::fromHex("15 0303 0002 02 31") : QByteArray()); // TLS's alert access_denied.
 }
 
 void Handshake::read()
@@ -166,7 +169,8 @@ void Handshake::upgrade(const UpgradeRequest &request, qsizetype size)
     m_wantsBody = request.method() != "HEAD"_ba;
     m_asksIfReady = request.path() == "/readyz"_ba;
     if (!request.asksForWebSocket()) {
-        if (!m_asksIfReady && request.path() != "/healthz"_ba)
+        if ((!m_asksIfReady && request.path() != "/healthz"_ba)
+            || (m_wantsBody && request.method() != "GET"_ba))
             return refuse(HttpStatus::BadRequest, wrongScheme(m_rules.listener));
         m_step = Step::Health;
         return;

@@ -1,4 +1,5 @@
 #include "CuttableProxy.h"
+#include "Execute.h"
 #include "Suite.h"
 #include "Transports.h"
 
@@ -45,6 +46,21 @@ class SdkTransportTest : public QObject
     }
 
 private slots:
+    void aBanIsFinalOnEveryTransport()
+    {
+        EveryListener server;
+        execute(admin::Ban{"127.0.0.1"}, server.server());
+        for (const Scheme scheme : availableSchemes()) {
+            Client client;
+            std::optional<Disconnection> failure;
+            connect(&client, &Client::connectionFailed, [&](const Disconnection &why) { failure = why; });
+            client.setCaFile(Certificates::shared().caFile());
+            client.connectToServer(server.at(scheme).url());
+            QTRY_VERIFY(failure);
+            QVERIFY2(failure->reason == CloseReason::Banned && !failure->retrying, qPrintable(failure->text));
+        }
+    }
+
     void initTestCase_data()
     {
         QTest::addColumn<Scheme>("scheme");

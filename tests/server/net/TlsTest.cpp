@@ -106,6 +106,23 @@ private slots:
         begun.await<Welcome>();
     }
 
+    void aRunOfKeyUpdatesEndsTheLink()
+    {
+        EveryListener server;
+        QProcess client;
+        client.setProcessChannelMode(QProcess::MergedChannels);
+        client.start("openssl", {"s_client", "-tls1_3", "-connect", server.at(Scheme::Tls).hostAndPort()});
+        QTRY_COMPARE(server.server().status().connections, 1);
+        QByteArray output;
+        for (int count = 1; count <= 9; ++count) {
+            QCOMPARE(server.server().status().connections, 1);
+            client.write("k\n");
+            QTRY_COMPARE((output += client.readAll()).count("KEYUPDATE"), count);
+        }
+        QTRY_COMPARE(server.server().status().connections, 0);
+        QVERIFY(client.state() == QProcess::NotRunning || client.waitForFinished());
+    }
+
     void anRsaChainIsSentWhole()
     {
         const Certificates::Pair intermediate = files().issue({.isAuthority = true});
