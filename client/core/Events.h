@@ -18,7 +18,8 @@ struct FailedRequest {
     wire::PacketType request{};
     Cause cause{};
     ErrorCode code{};
-    std::string text; ///< A sentence for people.
+    std::string text;        ///< A sentence for people.
+    std::string explanation; ///< The words of the room's logic, if it gave any.
 };
 
 /// The end of a link, of an attempt to connect, or of a session.

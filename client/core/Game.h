@@ -21,11 +21,13 @@ public:
     virtual void roomChanged() = 0;
 
     virtual void roomEntered() = 0;
-    virtual void roomLeft(CloseReason reason) = 0;
+    virtual void roomLeft(CloseReason reason, const std::string &text) = 0;
     virtual void memberJoined(const Member &member) = 0;
     virtual void memberChanged(const Member &member, const Member &before) = 0;
-    virtual void memberLeft(const Member &member, CloseReason reason) = 0;
+    virtual void memberLeft(const Member &member, const wire::MemberLeft &departure) = 0;
     virtual void propertyChanged(const wire::PropertyChanged &change) = 0;
+    /// Only real differences, even after a whole state.
+    virtual void sharedStateChanged(const ListChanges<wire::StateEntry> &changes) = 0;
     virtual void readyCounted(const wire::ReadyCount &count) = 0;
     virtual void matchStarted(const std::vector<SessionId> &players) = 0;
     virtual void matchEnded() = 0;

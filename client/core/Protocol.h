@@ -4,6 +4,7 @@
 #include "ClientSession.h"
 #include "EventQueue.h"
 #include "RequestQueue.h"
+#include "ServerClock.h"
 #include "ServerLink.h"
 
 namespace muster::sdk {
@@ -70,6 +71,7 @@ public:
     const wire::HelloAck *grant() const { return m_session ? &m_session->grant() : nullptr; }
     SessionId sessionId() const { return m_session ? m_session->id() : m_endedUnheard; }
     std::optional<Duration> roundTrip() const { return m_roundTrip; }
+    std::int64_t serverTimeMs(Instant now) const { return m_serverClock.msAt(now); }
     int unconfirmed() const { return m_requests.unconfirmed(); }
 
 private:
@@ -113,6 +115,7 @@ private:
     Instant m_dialAt = Never;
     Instant m_giveUpAt = Never; ///< On resuming.
     std::optional<Duration> m_roundTrip;
+    ServerClock m_serverClock;
     EventQueue m_events;
 
     /// A session whose end is still queued. The game acts on what it has heard, so until it hears this, no

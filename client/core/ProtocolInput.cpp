@@ -129,6 +129,7 @@ void Protocol::handle(const wire::HelloAck &ack, Instant now)
 
 void Protocol::startSession(const wire::HelloAck &ack, Instant now)
 {
+    m_serverClock = {};
     m_session.emplace(ack, settings.unpaced, now);
     m_events.push(event::SessionStarted{ack.sessionId});
     const wire::HelloAck unlimited{.sessionId = ack.sessionId, .maxPacket = wire::MaxPacketSize};
@@ -155,6 +156,8 @@ void Protocol::handle(const wire::Pong &pong, Instant now)
 {
     if (const auto roundTrip = ClientSession::roundTrip(pong, *m_link, now)) {
         m_roundTrip = roundTrip;
+        if (pong.serverMs)
+            m_serverClock.see(*pong.serverMs, *roundTrip, now);
         m_events.push(event::RoundTripChanged{});
     }
     if (m_requests.settle())
@@ -174,7 +177,8 @@ void Protocol::handle(const wire::Error &error, Instant now)
     if (error.request == wire::Hello::type)
         return handle(wire::Goodbye{CloseReason::Version}, now);
     if (const std::uint64_t count = error.count.value_or(0); count > 0) {
-        m_events.push(failedRequest(m_requests.idOf(count), error.request, Cause::Refused, error.code));
+        m_events.push(failedRequest(m_requests.idOf(count), error.request, Cause::Refused, error.code,
+                                    error.text.value_or("")));
     }
 }
 

@@ -6,13 +6,13 @@ namespace muster::sdk {
 
 bool Replica::take(const Event &event)
 {
-    using LobbyEvent = std::variant<wire::RosterUpdate, wire::RoomsUpdate, wire::Notice>;
+    using Uncounted = std::variant<wire::StateUpdate, wire::RosterUpdate, wire::RoomsUpdate, wire::Notice>;
     if (const auto *packet = std::get_if<event::Packet>(&event)) {
         const wire::Frame &frame = packet->frame;
         const wire::Dispatch outcome =
             wire::isCounted(frame.type)
                 ? wire::dispatch<wire::RoomEvent>(frame, [this](const auto &typed) { m_room.handle(typed); })
-                : wire::dispatch<LobbyEvent>(frame, [this](const auto &typed) { this->handle(typed); });
+                : wire::dispatch<Uncounted>(frame, [this](const auto &typed) { this->handle(typed); });
         return outcome != wire::Dispatch::Malformed;
     }
     if (const auto *start = std::get_if<event::SessionStarted>(&event)) {
@@ -20,7 +20,7 @@ bool Replica::take(const Event &event)
     } else if (const auto *watching = std::get_if<event::Watching>(&event)) {
         watch(watching->lists);
     } else if (const auto *end = std::get_if<event::SessionEnded>(&event)) {
-        m_room.leave(end->why.reason);
+        m_room.leave({.reason = end->why.reason});
         watch({});
     }
     return true;

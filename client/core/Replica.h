@@ -21,6 +21,7 @@ private:
     void watch(WatchedLists lists);
     void handle(const wire::RosterUpdate &update);
     void handle(const wire::RoomsUpdate &update);
+    void handle(const wire::StateUpdate &update) { m_room.handle(update); }
     void handle(const wire::Notice &notice) { m_game.noticeReceived(notice.text); }
 
     Game &m_game;

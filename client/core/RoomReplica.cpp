@@ -18,20 +18,22 @@ const KnownRoom &RoomReplica::known() const
 void RoomReplica::enter()
 {
     m_entered = true;
+    m_state.setWatched(true);
     publishMembers();
     m_game.roomChanged();
     m_game.roomEntered();
 }
 
-void RoomReplica::leave(CloseReason reason)
+void RoomReplica::leave(const wire::MemberLeft &why)
 {
     m_room = {};
-    m_leaveReason = CloseReason::Leaving;
+    m_departure = {};
+    m_state.setWatched(false);
     if (!std::exchange(m_entered, false))
         return;
     publishMembers();
     m_game.roomChanged();
-    m_game.roomLeft(reason);
+    m_game.roomLeft(why.reason, why.text.value_or(""));
 }
 
 bool RoomReplica::publishMembers()
@@ -45,7 +47,7 @@ bool RoomReplica::publishMembers()
 
 void RoomReplica::handle(const wire::RoomState &state)
 {
-    leave(CloseReason::Leaving);
+    leave({});
     m_room.entry = {state.room, 0, state.seats, state.flags, state.name, state.mode};
     m_room.code = state.code;
     m_room.match.revision = state.revision;
@@ -67,7 +69,7 @@ void RoomReplica::handle(const wire::MemberChanged &member)
 void RoomReplica::handle(const wire::MemberLeft &departure)
 {
     if (departure.member == m_self) {
-        m_leaveReason = departure.reason; // RoomLeft follows.
+        m_departure = departure;
         return;
     }
     const auto leaver = m_room.members.extract(departure.member);
@@ -76,7 +78,7 @@ void RoomReplica::handle(const wire::MemberLeft &departure)
         return;
     if (publishMembers())
         m_game.roomChanged();
-    m_game.memberLeft(leaver.mapped(), departure.reason);
+    m_game.memberLeft(leaver.mapped(), departure);
 }
 
 void RoomReplica::handle(const wire::PropertyChanged &change)
@@ -91,6 +93,27 @@ void RoomReplica::handle(const wire::PropertyChanged &change)
     if (std::exchange(m_room.match.revision, change.revision) != change.revision)
         m_game.roomChanged();
     m_game.propertyChanged(change);
+}
+
+void RoomReplica::handle(const wire::StateUpdate &update)
+{
+    auto changes = update.room == m_room.entry.id ? m_state.take(update) : std::nullopt;
+    if (!changes)
+        return;
+    Properties &state = m_room.state;
+    if (std::exchange(changes->whole, false)) {
+        for (const auto &[key, value] : state)
+            changes->entries.try_emplace(key);
+    }
+    std::erase_if(changes->entries, [&state](const auto &change) {
+        const auto &[key, entry] = change;
+        if (!entry)
+            return state.erase(key) == 0;
+        const auto [held, isNew] = state.try_emplace(key);
+        return std::exchange(held->second, entry->value) == entry->value && !isNew;
+    });
+    if (!changes->entries.empty())
+        m_game.sharedStateChanged(*changes);
 }
 
 void RoomReplica::handle(const wire::MatchChanged &change)

@@ -16,6 +16,7 @@ struct KnownRoom {
     wire::MatchChanged match; ///< The running or last one, with the room's present revision.
     std::map<SessionId, Game::Member> members;
     std::map<SessionId, Properties> properties;
+    Properties state; ///< The shared state.
 };
 
 /// The client's own room, rebuilt from its events. What describes a room before the server confirms the entry
@@ -26,7 +27,7 @@ public:
     explicit RoomReplica(Game &game) : m_game(game) {}
 
     void setSelf(SessionId id) { m_self = id; }
-    void leave(CloseReason reason);
+    void leave(const wire::MemberLeft &why);
 
     bool isEntered() const { return m_entered; }
     const KnownRoom &known() const;
@@ -34,10 +35,11 @@ public:
     void handle(const wire::RoomState &state);
     void handle(const wire::RoomCreated & /*created*/) { enter(); }
     void handle(const wire::RoomJoined & /*joined*/) { enter(); }
-    void handle(const wire::RoomLeft & /*left*/) { leave(m_leaveReason); }
+    void handle(const wire::RoomLeft & /*left*/) { leave(wire::MemberLeft(m_departure)); }
     void handle(const wire::MemberChanged &member);
     void handle(const wire::MemberLeft &departure);
     void handle(const wire::PropertyChanged &change);
+    void handle(const wire::StateUpdate &update);
     void handle(const wire::MatchChanged &change);
     void handle(const wire::MatchStart &start) { m_game.matchStarted(start.players.items); }
     void handle(const wire::ReadyCount &count) { m_game.readyCounted(count); }
@@ -54,7 +56,8 @@ private:
     SessionId m_self{};
     KnownRoom m_room;
     bool m_entered = false;
-    CloseReason m_leaveReason = CloseReason::Leaving;
+    wire::MemberLeft m_departure; ///< The client's own, until RoomLeft follows.
+    ListReplica<wire::StateEntry> m_state;
 };
 
 } // namespace muster::sdk

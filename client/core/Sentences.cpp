@@ -41,6 +41,7 @@ std::string meaningOf(CloseReason reason)
         return "The server is closing and takes no new players";
     case CloseReason::Leaving:
     case CloseReason::LinkLost:
+    case CloseReason::LogicFailed:
         break;
     }
     return "The server closed the connection";
@@ -138,6 +139,8 @@ std::string meaningOf(ErrorCode code, PacketType request)
     case ErrorCode::Full:
         return "it is full";
     case ErrorCode::NotFound:
+        if (request == wire::CreateRoom::type || request == wire::QuickMatch::type)
+            return "the server has no such mode";
         return request == wire::JoinRoom::type ? "there is no such room" : "there is no such member";
     case ErrorCode::AlreadyInRoom:
         return "you are already in a room";
@@ -177,7 +180,7 @@ std::string meaningOf(const FailedRequest &error)
     case Cause::OutboxFull:
         return "too much is already waiting to be sent";
     case Cause::UnknownOption:
-        return "the options are seats, name, mode, password, isPrivate and lateJoin";
+        return "the options are seats, name, mode, password, isPrivate, lateJoin, data and spectate";
     case Cause::NoMember:
         return meaningOf(ErrorCode::NotFound, error.request);
     case Cause::Refused:
@@ -201,10 +204,13 @@ std::string explainSilence(const std::string &server, Duration silence)
     return "No answer from " + server + " for " + time;
 }
 
-FailedRequest failedRequest(std::uint64_t id, wire::PacketType request, Cause cause, ErrorCode code)
+FailedRequest failedRequest(std::uint64_t id, wire::PacketType request, Cause cause, ErrorCode code,
+                            const std::string &explanation)
 {
     FailedRequest error{id, request, cause, code};
-    error.text = "Could not " + aimOf(request) + ": " + meaningOf(error);
+    error.text =
+        "Could not " + aimOf(request) + ": " + (explanation.empty() ? meaningOf(error) : explanation);
+    error.explanation = explanation;
     return error;
 }
 

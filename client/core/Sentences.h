@@ -11,6 +11,7 @@ std::string explain(const wire::Goodbye &goodbye);
 std::string explainSilence(const std::string &server, Duration silence);
 
 /// `code` matters only for Cause::Refused.
-FailedRequest failedRequest(std::uint64_t id, wire::PacketType request, Cause cause, ErrorCode code = {});
+FailedRequest failedRequest(std::uint64_t id, wire::PacketType request, Cause cause, ErrorCode code = {},
+                            const std::string &explanation = {});
 
 } // namespace muster::sdk

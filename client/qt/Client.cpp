@@ -8,6 +8,24 @@ namespace muster {
 
 using namespace Qt::StringLiterals;
 
+namespace {
+
+QVariantMap mapOf(const sdk::Properties &values, const auto &convert)
+{
+    QVariantMap all;
+    for (const auto &[key, value] : values)
+        all.insert(toQString(key), convert(value));
+    return all;
+}
+
+QByteArray valueIn(const sdk::Properties &values, const QString &key)
+{
+    const auto found = values.find(key.toStdString());
+    return found == values.end() ? QByteArray() : toQByteArray(found->second);
+}
+
+} // namespace
+
 Client::Client(QObject *parent)
     : QObject(parent), m_engine(std::make_unique<sdk::Engine>(*this, std::make_unique<sdk::QtPlatform>(this)))
 {
@@ -138,17 +156,37 @@ MemberInfo Client::self() const
 
 QVariantMap Client::properties(quint64 owner) const
 {
-    QVariantMap all;
-    for (const auto &[key, value] : m_engine->replica.room().propertiesOf(SessionId{owner}))
-        all.insert(toQString(key), toQByteArray(value));
-    return all;
+    return mapOf(m_engine->replica.room().propertiesOf(SessionId{owner}), toQByteArray);
 }
 
 QByteArray Client::memberProperty(quint64 member, const QString &key) const
 {
-    const sdk::Properties &all = m_engine->replica.room().propertiesOf(SessionId{member});
-    const auto found = all.find(key.toStdString());
-    return found == all.end() ? QByteArray() : toQByteArray(found->second);
+    return valueIn(m_engine->replica.room().propertiesOf(SessionId{member}), key);
+}
+
+QVariantMap Client::sharedState() const
+{
+    return mapOf(m_engine->replica.room().state, toQByteArray);
+}
+
+QVariantMap Client::sharedTexts() const
+{
+    return mapOf(m_engine->replica.room().state, QString::fromStdString);
+}
+
+QByteArray Client::sharedValue(const QString &key) const
+{
+    return valueIn(m_engine->replica.room().state, key);
+}
+
+QString Client::leaveText() const
+{
+    return m_engine->leaveText;
+}
+
+qint64 Client::serverTimeMs() const
+{
+    return m_engine->protocol.serverTimeMs(m_engine->now());
 }
 
 bool Client::connectToServer(const QString &address)
@@ -180,7 +218,9 @@ quint64 Client::createRoomFrom(const QVariantMap &options)
                             .mode = unread.take(u"mode"_s).toString(),
                             .password = unread.take(u"password"_s).toString(),
                             .isPrivate = unread.take(u"isPrivate"_s).toBool(),
-                            .lateJoin = unread.take(u"lateJoin"_s).toBool()};
+                            .lateJoin = unread.take(u"lateJoin"_s).toBool(),
+                            .data = unread.take(u"data"_s).toByteArray(),
+                            .spectate = unread.take(u"spectate"_s).toBool()};
     if (unread.isEmpty())
         return createRoom(typed);
     // A misspelt isPrivate must not make a public room.
@@ -189,12 +229,24 @@ quint64 Client::createRoomFrom(const QVariantMap &options)
 
 quint64 Client::joinRoom(quint32 roomId, const QString &password, bool spectate)
 {
-    return m_engine->submit(wire::JoinRoom{RoomId{roomId}, {}, password.toStdString(), spectate});
+    return joinRoomWith({}, roomId, password, spectate);
 }
 
 quint64 Client::joinRoomByCode(const QString &code, const QString &password, bool spectate)
 {
-    return m_engine->submit(wire::JoinRoom{RoomId{}, code.toStdString(), password.toStdString(), spectate});
+    return joinRoomByCodeWith({}, code, password, spectate);
+}
+
+quint64 Client::joinRoomWith(const QByteArray &data, quint32 roomId, const QString &password, bool spectate)
+{
+    return m_engine->submit(wire::JoinRoom{RoomId{roomId}, {}, password.toStdString(), spectate, data});
+}
+
+quint64 Client::joinRoomByCodeWith(const QByteArray &data, const QString &code, const QString &password,
+                                   bool spectate)
+{
+    return m_engine->submit(
+        wire::JoinRoom{RoomId{}, code.toStdString(), password.toStdString(), spectate, data});
 }
 
 quint64 Client::quickMatch(int seats, const QString &mode)

@@ -121,7 +121,8 @@ void Engine::deliverEvents()
 void Engine::deliver(const FailedRequest &failure)
 {
     emit m_client.requestFailed({failure.id, RequestError::Request(failure.request),
-                                 RequestError::Cause(failure.cause), failure.code, toQString(failure.text)});
+                                 RequestError::Cause(failure.cause), failure.code, toQString(failure.text),
+                                 toQString(failure.explanation)});
 }
 
 void Engine::deliver(const event::SessionStarted &start)
@@ -185,9 +186,28 @@ void Engine::memberChanged(const Member &member, const Member &before)
     emit m_client.memberChanged(wire::infoOf(member), wire::infoOf(before));
 }
 
-void Engine::memberLeft(const Member &member, CloseReason reason)
+void Engine::roomLeft(CloseReason reason, const std::string &text)
 {
-    emit m_client.memberLeft(wire::infoOf(member), reason);
+    leaveText = toQString(text);
+    emit m_client.sharedStateChanged();
+    emit m_client.roomLeft(reason);
+}
+
+void Engine::memberLeft(const Member &member, const wire::MemberLeft &departure)
+{
+    leaveText = toQString(departure.text.value_or(""));
+    emit m_client.memberLeft(wire::infoOf(member), departure.reason);
+}
+
+void Engine::sharedStateChanged(const ListChanges<wire::StateEntry> &changes)
+{
+    for (const auto &[key, entry] : changes.entries) {
+        if (entry)
+            emit m_client.sharedStateSet(toQString(key), toQByteArray(entry->value));
+        else
+            emit m_client.sharedStateErased(toQString(key));
+    }
+    emit m_client.sharedStateChanged();
 }
 
 void Engine::propertyChanged(const wire::PropertyChanged &change)

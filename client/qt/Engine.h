@@ -16,6 +16,7 @@ public:
     ~Engine();
 
     bool connectTo(const QString &typed);
+    Instant now() const { return m_platform->now(); }
     void leave();
     void dropLink(Duration pause);
 
@@ -65,11 +66,12 @@ private:
     void membersChanged() override;
     void roomChanged() override { emit m_client.roomChanged(); }
     void roomEntered() override { emit m_client.roomEntered(m_client.room()); }
-    void roomLeft(CloseReason reason) override { emit m_client.roomLeft(reason); }
+    void roomLeft(CloseReason reason, const std::string &text) override;
     void memberJoined(const Member &member) override;
     void memberChanged(const Member &member, const Member &before) override;
-    void memberLeft(const Member &member, CloseReason reason) override;
+    void memberLeft(const Member &member, const wire::MemberLeft &departure) override;
     void propertyChanged(const wire::PropertyChanged &change) override;
+    void sharedStateChanged(const ListChanges<wire::StateEntry> &changes) override;
     void readyCounted(const wire::ReadyCount &count) override
     {
         emit m_client.readyCounted(count.ready, count.players);
@@ -88,6 +90,7 @@ public:
     Replica replica{*this};
     QString address;
     QString caFile;
+    QString leaveText;
     quint64 self = 0; ///< The session that the game last heard start.
     RosterModel roster;
     RoomListModel rooms;

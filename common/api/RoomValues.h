@@ -21,8 +21,13 @@ inline CreateRoom requestFor(const RoomOptions &options)
 {
     RoomFlags flags;
     flags.setFlag(RoomFlag::Private, options.isPrivate).setFlag(RoomFlag::LateJoin, options.lateJoin);
-    return {seatCount(options.seats), flags, options.name.toStdString(), options.mode.toStdString(),
-            options.password.toStdString()};
+    return {seatCount(options.seats),
+            flags,
+            options.name.toStdString(),
+            options.mode.toStdString(),
+            options.password.toStdString(),
+            options.data,
+            options.spectate};
 }
 
 inline RoomInfo infoOf(const RoomEntry &room)

@@ -76,7 +76,12 @@ struct Pong {
     static constexpr PacketType type{0x0013};
     static constexpr auto packetName = "Pong";
     std::uint64_t stamp = 0;
-    static void fields(auto &self, auto &visit) { visit("stamp", self.stamp); }
+    std::optional<std::uint64_t> serverMs; ///< From the server, in version 2: its clock, since 1970.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("stamp", self.stamp);
+        visit("serverMs", self.serverMs, Optional);
+    }
 };
 
 struct Ack {
@@ -122,11 +127,13 @@ struct Error {
     PacketType request{};
     ErrorCode code{};
     std::optional<std::uint64_t> count; ///< Version 2 only: which counted packet, or 0.
+    std::optional<std::string> text;    ///< The words of the room's logic.
     static void fields(auto &self, auto &visit)
     {
         visit("request", self.request);
         visit("code", self.code);
         visit("count", self.count, Optional);
+        visit("text", self.text, Optional);
     }
 };
 

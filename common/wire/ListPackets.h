@@ -108,4 +108,33 @@ struct RoomsUpdate {
     }
 };
 
+struct StateEntry {
+    std::string id; ///< The key.
+    Bytes value;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("key", self.id);
+        visit("value", self.value);
+    }
+};
+
+/// A room's shared state, as far as one member may see it: one more watched list.
+struct StateUpdate {
+    static constexpr PacketType type{0x0022};
+    static constexpr auto packetName = "StateUpdate";
+    PartFlags part;
+    RoomId room{};
+    std::uint64_t serverMs = 0;
+    std::vector<StateEntry> changed;
+    std::vector<std::string> gone;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("part", self.part);
+        visit("room", self.room);
+        visit("serverMs", self.serverMs);
+        visit("changed", self.changed);
+        visit("gone", self.gone);
+    }
+};
+
 } // namespace muster::wire

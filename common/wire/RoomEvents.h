@@ -3,6 +3,7 @@
 #include "wire/Fields.h"
 #include "wire/Ids.h"
 
+#include <optional>
 #include <variant>
 
 namespace muster::wire {
@@ -108,10 +109,12 @@ struct MemberLeft {
     static constexpr auto packetName = "MemberLeft";
     SessionId member{};
     CloseReason reason{};
+    std::optional<std::string> text; ///< The words of the room's logic.
     static void fields(auto &self, auto &visit)
     {
         visit("member", self.member);
         visit("reason", self.reason);
+        visit("text", self.text, Optional);
     }
 };
 

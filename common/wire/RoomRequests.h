@@ -13,6 +13,7 @@ inline constexpr Size MaxLabelBytes = 64; ///< A room's name, mode or password, 
 inline constexpr Size MaxPayloadBytes =
     MaxPacketSize - HeaderSize - sizeof(SessionId) - sizeof(std::uint16_t);
 inline constexpr Size MaxChatBytes = 1024;
+inline constexpr Size MaxDataBytes = 1024;
 inline constexpr Size MaxRoomPropertyBytes = 8192;
 inline constexpr Size MaxMemberPropertyBytes = 1024;
 
@@ -24,6 +25,8 @@ struct CreateRoom {
     std::string name;
     std::string mode;
     std::string password;
+    Bytes data;            ///< For the room's logic alone.
+    bool spectate = false; ///< The creator is the room's screen.
     static void fields(auto &self, auto &visit)
     {
         visit("seats", self.seats, Optional);
@@ -31,6 +34,8 @@ struct CreateRoom {
         visit("name", self.name, Optional);
         visit("mode", self.mode, Optional);
         visit("password", self.password, OptionalSecret);
+        visit("data", self.data, OptionalSecret);
+        visit("spectate", self.spectate, Optional);
     }
 };
 
@@ -41,12 +46,14 @@ struct JoinRoom {
     std::string code;
     std::string password;
     bool spectate = false;
+    Bytes data; ///< For the room's logic alone.
     static void fields(auto &self, auto &visit)
     {
         visit("room", self.room);
         visit("code", self.code, Optional);
         visit("password", self.password, OptionalSecret);
         visit("spectate", self.spectate, Optional);
+        visit("data", self.data, OptionalSecret);
     }
 };
 

@@ -75,6 +75,13 @@ Binding file(QString &target)
     return one(target, parsePath, {Shape::Path, u"FILE"_s, target});
 }
 
+Binding folder(QString &target)
+{
+    Binding binding = file(target);
+    binding.valueName = u"DIR"_s;
+    return binding;
+}
+
 Binding host(QString &target)
 {
     return one(target, parseHost, {Shape::Text, u"HOST"_s, target});

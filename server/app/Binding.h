@@ -60,6 +60,7 @@ Binding count(qint64 &target, qint64 min, qint64 max);
 Binding size(qint64 &target, qint64 min, qint64 max);
 Binding duration(Duration &target, Duration min, Duration max);
 Binding file(QString &target);
+Binding folder(QString &target);
 Binding host(QString &target);
 Binding port(quint16 &target);
 Binding port(std::optional<quint16> &target);

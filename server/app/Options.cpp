@@ -109,13 +109,18 @@ std::optional<Failure> interpret(const QCommandLineParser &commandLine, const QL
 
 } // namespace
 
-Options readOptions(const QString &program, int &argc, char **argv)
+Options readOptions(const Program &program, int &argc, char **argv)
 {
     Options options;
     const QList<Setting> settings = settingsFor(options);
-    platform::CommandLine commandLine(program, u"A game session and lobby server."_s);
+    platform::CommandLine commandLine(program.name, u"A game session and lobby server."_s);
     commandLine.addOption({u"print-config"_s, u"Show a sample file for --config."_s});
     declare(commandLine, settings);
+    for (const QCommandLineOption &option : program.options) {
+        if (!commandLine.addOption(option))
+            platform::CommandLine::exitWithUsageError(
+                u"--%1 is an option of Muster's own."_s.arg(option.names().constLast()));
+    }
     commandLine.parseOrExit(argc, argv);
     if (commandLine.isSet(u"print-config"_s)) {
         platform::printLine(sampleConfig(settings));
@@ -123,6 +128,11 @@ Options readOptions(const QString &program, int &argc, char **argv)
     }
     if (const std::optional<Failure> failure = interpret(commandLine, settings, options))
         platform::CommandLine::exitWithUsageError(failure->text);
+    try {
+        options.server.modes = program.makeModes ? program.makeModes(commandLine) : RoomModes();
+    } catch (const std::exception &error) {
+        platform::CommandLine::exitWithUsageError(QString::fromUtf8(error.what()));
+    }
     return options;
 }
 

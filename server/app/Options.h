@@ -1,12 +1,13 @@
 #pragma once
 
+#include "Program.h"
 #include "Settings.h"
 
 namespace muster {
 
 /// Reads the command line and the file that it names; or prints the help, the version, a sample file or what
 /// is wrong, and exits.
-Options readOptions(const QString &program, int &argc, char **argv);
+Options readOptions(const Program &program, int &argc, char **argv);
 
 /// The same for a server inside another program: it prints nothing, and never exits.
 Result<Options> parseOptions(const QStringList &arguments);

@@ -56,8 +56,7 @@ int fail(const Failure &failure)
 int runProgram(const Program &program, int argc, char **argv)
 {
     platform::tolerateClosedStreams();
-    Options options = readOptions(program.name, argc, argv);
-    options.server.modes = program.modes;
+    Options options = readOptions(program, argc, argv);
     const Log log;
     const bool hasWindow = program.runWindow && !options.headless && platform::hasDisplay();
     const std::unique_ptr<QCoreApplication> application =

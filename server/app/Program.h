@@ -2,6 +2,8 @@
 
 #include <muster/RoomLogic.h>
 
+#include <QCommandLineParser>
+
 class QCoreApplication;
 
 namespace muster {
@@ -11,7 +13,8 @@ class ServerThread;
 /// What sets one server program apart from another.
 struct Program {
     QString name;
-    RoomModes modes;
+    QList<QCommandLineOption> options{}; ///< Beside the server's.
+    std::function<RoomModes(const QCommandLineParser &)> makeModes{};
 
     /// Both or neither: they make the application for a window, and run that window until it is closed.
     std::unique_ptr<QCoreApplication> (*makeWindowApplication)(int &argc, char **argv) = nullptr;

@@ -44,6 +44,16 @@ QList<Setting> admission(Options &options)
     };
 }
 
+QList<Setting> playing(ServerSettings &server)
+{
+    return {
+        {"rules", folder(server.rulesFolder),
+         "Each MODE.mjs in this folder is the logic of that mode. Saving one reloads it."},
+        {"only-known-modes", flag(server.onlyKnownModes),
+         "Refuse rooms of a mode without logic, in place of relaying."},
+    };
+}
+
 QList<Setting> limiting(Limits &limits)
 {
     return {
@@ -102,8 +112,8 @@ QList<Setting> clustering(ClusterSettings &cluster)
 
 QList<Setting> settingsFor(Options &options)
 {
-    return listening(options) + admission(options) + limiting(options.server.limits) + operating(options)
-           + clustering(options.server.cluster);
+    return listening(options) + admission(options) + playing(options.server) + limiting(options.server.limits)
+           + operating(options) + clustering(options.server.cluster);
 }
 
 } // namespace muster

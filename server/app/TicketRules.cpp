@@ -4,6 +4,7 @@
 #include "wire/ConnectionPackets.h"
 
 #include <QDateTime>
+#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QTextBoundaryFinder>
 
@@ -14,6 +15,9 @@ using namespace Qt::StringLiterals;
 
 /// Issuers set nbf to their own "now", and their clock may be a little ahead.
 constexpr qint64 ClockSkewSeconds = 5;
+
+/// They must fit in a packet between nodes, beside the subject.
+constexpr qsizetype MaxClaimsBytes = 24 << 10;
 
 /// As seconds this is the year 33658, and as milliseconds 2001.
 constexpr double MillisecondsFrom = 1e12;
@@ -67,12 +71,15 @@ Result<Identity> identify(const QJsonObject &claims, qint64 now)
     const QString subject = claims[u"sub"].toString();
     if (subject.isEmpty())
         return Failure{u"The ticket needs a sub claim that is a string"_s};
+    const QByteArray json = QJsonDocument(claims).toJson(QJsonDocument::Compact);
+    if (json.size() > MaxClaimsBytes)
+        return Failure{u"The ticket's claims are over 24 KiB"_s};
     const QJsonValue name = claims[u"name"];
     if (name.isUndefined() || name.isNull())
-        return Identity{subject.toStdString(), std::nullopt};
+        return Identity{subject.toStdString(), std::nullopt, json};
     if (!name.isString())
         return Failure{u"The ticket's name claim is not a string"_s};
-    return Identity{subject.toStdString(), cleanName(name.toString()).toStdString()};
+    return Identity{subject.toStdString(), cleanName(name.toString()).toStdString(), json};
 }
 
 TicketCheck checkWith(const Key &key)

@@ -102,7 +102,8 @@ void Cluster::unlinked(NodeId node, const QString &why)
 void Cluster::received(NodeId from, const wire::Frame &frame)
 {
     constexpr wire::PacketType FirstClusterType{0xC000};
-    if (wire::isCounted(frame.type) && frame.type < FirstClusterType)
+    if (frame.type == wire::StateUpdate::type
+        || (wire::isCounted(frame.type) && frame.type < FirstClusterType))
         return wire::hasType<wire::RoomRequest>(frame.type) ? m_remoteMembers.request(from, frame)
                                                             : m_proxies.deliver(from, frame);
     [[maybe_unused]] const bool known =

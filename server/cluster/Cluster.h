@@ -55,6 +55,7 @@ public:
         return m_proxies.holdsUp(from, type);
     }
     bool takeAway(SessionId id, bool away) override { return m_proxies.take(id, Presence{id, away}); }
+    bool takeStateRequest(SessionId id) override { return m_proxies.take(id, WantState{id}); }
     bool takeDeparture(SessionId id, CloseReason reason) override
     {
         return m_proxies.take(id, Departure{id, reason});

@@ -3,6 +3,7 @@
 #include "NodeId.h"
 #include "wire/ListPackets.h"
 
+#include <optional>
 #include <variant>
 
 // What nodes tell each other over a link: in order and once, or the link is given up.
@@ -65,6 +66,7 @@ struct JoinFrom {
     Bytes address;
     bool plain = false;
     bool mayCreate = false; ///< Otherwise a QuickMatch that finds no room is NotFound.
+    Bytes claims;
     static void fields(auto &self, auto &visit)
     {
         visit("session", self.session);
@@ -74,6 +76,7 @@ struct JoinFrom {
         visit("address", self.address);
         visit("plain", self.plain);
         visit("mayCreate", self.mayCreate);
+        visit("claims", self.claims, wire::Optional);
     }
 };
 
@@ -118,7 +121,14 @@ struct Sync {
     static void fields(auto &self, auto &visit) { visit("session", self.session); }
 };
 
-using MemberPacket = std::variant<From, JoinFrom, Presence, Departure, Sync>;
+/// The session has missed some of its room's shared state.
+struct WantState {
+    static constexpr wire::PacketType type{0xC206};
+    SessionId session{};
+    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+};
+
+using MemberPacket = std::variant<From, JoinFrom, Presence, Departure, Sync, WantState>;
 
 // From a room's node to a session's
 
@@ -135,12 +145,14 @@ struct Refused {
     wire::PacketType request{};
     ErrorCode code{};
     quint64 count = 0;
+    std::optional<std::string> text;
     static void fields(auto &self, auto &visit)
     {
         visit("session", self.session);
         visit("request", self.request);
         visit("code", self.code);
         visit("count", self.count);
+        visit("text", self.text, wire::Optional);
     }
 };
 

@@ -10,7 +10,11 @@ SessionInfo infoOf(const From &header)
 
 SessionInfo infoOf(const JoinFrom &join)
 {
-    SessionInfo session{.id = join.session, .name = join.name, .subject = join.subject, .plain = join.plain};
+    SessionInfo session{.id = join.session,
+                        .name = join.name,
+                        .subject = join.subject,
+                        .claims = QByteArray::fromStdString(join.claims),
+                        .plain = join.plain};
     std::copy_n(join.address.begin(), std::min(join.address.size(), session.address.size()),
                 session.address.begin());
     return session;
@@ -86,7 +90,8 @@ void RemoteMembers::take(const Request &request)
         refusal = join ? this->admit(*join, typed) : m_context.parts.rooms.handle({.id = id}, typed);
     });
     if (refusal)
-        m_context.peers.send(nodeOf(id), Refused{id, frame.type, *refusal, count});
+        m_context.peers.send(
+            nodeOf(id), Refused{id, frame.type, *refusal, count, m_context.parts.rooms.takeExplanation()});
 }
 
 void RemoteMembers::take(const Presence &presence)

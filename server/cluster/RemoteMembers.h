@@ -36,7 +36,7 @@ private:
         Header header;
         QByteArray packet; ///< Borrowed, unless it waits.
     };
-    using Step = std::variant<Request, Presence, Departure, Sync>;
+    using Step = std::variant<Request, Presence, Departure, Sync, WantState>;
 
     struct Origin {
         Header header;
@@ -50,6 +50,7 @@ private:
     void take(const Presence &presence);
     void take(const Departure &departure);
     void take(const Sync &sync);
+    void take(const WantState &wish) { m_context.parts.rooms.resendState(wish.session); }
     Refusal admit(const JoinFrom &join, const wire::RoomRequest &request);
 
     const Context &m_context;

@@ -68,7 +68,8 @@ void RoomProxy::take(const Request &request)
                 return search();
             }
         }
-        refuse(request, rooms.handle(m_session, typed));
+        const Refusal refusal = rooms.handle(m_session, typed);
+        refuse(request, refusal, rooms.takeExplanation());
     });
 }
 
@@ -88,6 +89,14 @@ void RoomProxy::take(const Departure &departure)
         m_context.parts.rooms.sessionEnded(departure.session, departure.reason);
 }
 
+void RoomProxy::take(const WantState &wish)
+{
+    if (m_node != NoNode)
+        m_context.peers.send(m_node, wish);
+    else
+        m_context.parts.rooms.resendState(wish.session);
+}
+
 void RoomProxy::sync()
 {
     m_awaitsAnswers = false;
@@ -101,11 +110,11 @@ void RoomProxy::wait(Wait reason, NodeId node)
     m_node = node;
 }
 
-void RoomProxy::refuse(const Request &request, Refusal refusal)
+void RoomProxy::refuse(const Request &request, Refusal refusal, std::optional<std::string> text)
 {
     if (Session *session = m_context.parts.sessions.find(m_session.id); session && refusal)
         m_context.parts.delivery.refuse(*session, wire::frameAt(request.packet.data()).type, *refusal,
-                                        request.count);
+                                        request.count, std::move(text));
     m_search.asked = {};
 }
 
@@ -131,11 +140,11 @@ void RoomProxy::handle(const Refused &refused)
 {
     if (m_wait == Wait::Entry) {
         wait(Wait::Nothing, NoNode);
-        if (!endsSearch(refused.code))
+        if (!endsSearch(refused.code, refused.text))
             search();
         advance();
     } else if (Session *session = m_context.parts.sessions.find(m_session.id)) {
-        m_context.parts.delivery.refuse(*session, refused.request, refused.code, refused.count);
+        m_context.parts.delivery.refuse(*session, refused.request, refused.code, refused.count, refused.text);
     }
 }
 
@@ -217,27 +226,29 @@ bool RoomProxy::tryToEnter(NodeId node)
 {
     if (node == m_context.peers.self()) {
         RoomManager &rooms = m_context.parts.rooms;
-        return (m_search.mayCreate || !rooms.wouldCreateFor(m_session, m_search.request))
-               && endsSearch(rooms.handle(m_session, m_search.request));
+        if (!m_search.mayCreate && rooms.wouldCreateFor(m_session, m_search.request))
+            return false;
+        const Refusal refusal = rooms.handle(m_session, m_search.request);
+        return endsSearch(refusal, rooms.takeExplanation());
     }
     if (!m_context.peers.isResponsive(node))
         return endsSearch(ErrorCode::Unavailable);
 
-    m_context.peers.send(node,
-                         JoinFrom{m_session.id, m_search.asked.count, m_session.name, m_session.subject,
-                                  QByteArrayView(m_session.address), m_session.plain, m_search.mayCreate});
+    m_context.peers.send(node, JoinFrom{m_session.id, m_search.asked.count, m_session.name, m_session.subject,
+                                        QByteArrayView(m_session.address), m_session.plain,
+                                        m_search.mayCreate, m_session.claims});
     m_context.peers.sendBytes(node, m_search.asked.packet);
     wait(Wait::Entry, node);
     return true;
 }
 
 /// Takes one node's answer. If that is the last word, it goes to the client.
-bool RoomProxy::endsSearch(Refusal refusal)
+bool RoomProxy::endsSearch(Refusal refusal, std::optional<std::string> text)
 {
     m_search.missedOne = m_search.missedOne || refusal == ErrorCode::Unavailable;
-    if (refusal == ErrorCode::NotFound || refusal == ErrorCode::Unavailable)
+    if (!text && (refusal == ErrorCode::NotFound || refusal == ErrorCode::Unavailable))
         return false;
-    refuse(m_search.asked, refusal);
+    refuse(m_search.asked, refusal, std::move(text));
     return true;
 }
 

@@ -12,7 +12,7 @@ namespace muster::cluster {
 class RoomProxy
 {
 public:
-    using Step = std::variant<Presence, Departure>;
+    using Step = std::variant<Presence, Departure, WantState>;
 
     RoomProxy(const Context &context, const Directory &directory, RoomPlacement &placement,
               SessionInfo session);
@@ -53,15 +53,16 @@ private:
     void take(const Request &request);
     void take(const Presence &presence);
     void take(const Departure &departure);
+    void take(const WantState &wish);
     void sync();
     void wait(Wait reason, NodeId node);
-    void refuse(const Request &request, Refusal refusal);
+    void refuse(const Request &request, Refusal refusal, std::optional<std::string> text = {});
 
     void startSearch(const wire::JoinRoom &request);
     void startSearch(const wire::QuickMatch &request);
     void search();
     bool tryToEnter(NodeId node);
-    bool endsSearch(Refusal refusal);
+    bool endsSearch(Refusal refusal, std::optional<std::string> text = {});
     void askWhereToCreate(const wire::QuickMatch &request);
     void createAt(NodeId node);
 

@@ -127,6 +127,7 @@ void Admission::logIn(ClientConnection &connection, const wire::Hello &hello)
 
     Session &session = connection.session() ? *connection.session() : m_lifecycle.startSession(connection);
     m_lifecycle.claimSubject(session, identity->subject);
+    session.claims = identity->claims;
     session.plain = false;
     session.name = identity->name.value_or(hello.name);
     session.secret = {m_parts.random(), m_parts.random()};

@@ -55,12 +55,23 @@ void ClientConnection::sendBytes(ByteView packet)
 
 void ClientConnection::sendList(const QByteArray &packets)
 {
+    share(packets);
+    m_shared.listQueue.push_back(m_welcomeId);
+}
+
+void ClientConnection::sendShared(const QByteArray &packets)
+{
+    share(packets);
+    scheduleWrite();
+}
+
+void ClientConnection::share(const QByteArray &packets)
+{
     m_buffer.share(packets, logEnd());
     qint64 number = 0;
     for (qsizetype start = 0; start < packets.size(); ++number)
         start += wire::frameAt(packets.data() + start).bytes.size();
     count(packets, number);
-    m_shared.listQueue.push_back(m_welcomeId);
 }
 
 void ClientConnection::sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsent)

@@ -67,6 +67,9 @@ public:
     /// Sends encoded lists, which are shared and count towards no backlog.
     void sendList(const QByteArray &packets);
 
+    /// The same, but within this turn.
+    void sendShared(const QByteArray &packets);
+
     /// For a packet that has been put in the session's replay log.
     void sendLogged(ByteView packet)
     {
@@ -111,6 +114,7 @@ private:
         if (capture)
             showToCapture(packets);
     }
+    void share(const QByteArray &packets);
     void showToCapture(ByteView packets) const;
     wire::ReplayLog *log() const { return m_session ? &m_session->sent : m_lastLog.get(); }
     qint64 logEnd() const { return log() && log()->hasUnsent() ? log()->endOffset() : 0; }

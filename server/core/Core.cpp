@@ -52,8 +52,10 @@ void Core::endTurn(Instant now)
     m_lifecycle.endSlowReaders();
     m_parts.lists.publish(now);
     m_parts.connections.writeAll([this](ClientConnection &connection) {
-        if (connection.session())
-            m_parts.delivery.recount(*connection.session());
+        if (Session *session = connection.session()) {
+            m_parts.delivery.recount(*session);
+            m_lifecycle.catchUpOnState(*session);
+        }
     });
     m_parts.remoteNodes->endTurn();
     m_turnIsOpen = false;

@@ -3,6 +3,7 @@
 #include "SessionManager.h"
 #include "lists/Lists.h"
 #include "wire/ConnectionPackets.h"
+#include "wire/ListParts.h"
 
 #include <queue>
 
@@ -26,6 +27,24 @@ void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
     findRecipients(event.type, to, {});
     for (Session *session : m_here)
         queue(*session, event.bytes);
+}
+
+void Delivery::deliverState(const QByteArray &packets, std::span<const SessionId> to)
+{
+    findRecipients(wire::Message::type, to, {}); // Like that, it is for version 2 alone.
+    wire::PartFlags part = wire::partOf(packets);
+    for (ByteView left = packets; !left.empty();) {
+        const ByteView packet = wire::frameAt(left.data()).bytes;
+        part.setFlag(wire::PartFlag::More, wire::partOf(packet).testFlag(wire::PartFlag::More));
+        if (!m_elsewhere.empty())
+            m_remoteNodes->forward(m_elsewhere, packet);
+        left = left.sliced(packet.size());
+    }
+    for (Session *session : m_here) {
+        if (session->connection && !session->overflowed
+            && session->stateFeed.accepts(part, session->connection->isBehind()))
+            session->connection->sendShared(packets);
+    }
 }
 
 void Delivery::findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except)
@@ -62,10 +81,11 @@ void Delivery::unlist(RoomId room)
     m_remoteNodes->roomEnded(room);
 }
 
-void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count)
+void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count,
+                      std::optional<std::string> text)
 {
-    wire::encodeInto(m_encoded,
-                     wire::Error{request, code, session.plain ? std::nullopt : std::optional(count)});
+    wire::encodeInto(m_encoded, session.plain ? wire::Error{request, code}
+                                              : wire::Error{request, code, count, std::move(text)});
     queue(session, m_encoded);
 }
 

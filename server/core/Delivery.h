@@ -20,6 +20,7 @@ public:
     }
 
     qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override;
+    void deliverState(const QByteArray &packets, std::span<const SessionId> to) override;
     void list(const RoomListing &room) override;
     void unlist(RoomId room) override;
     bool isCodeTaken(const std::string &code) const override { return m_remoteNodes->hasCode(code); }
@@ -28,7 +29,8 @@ public:
     void deliver(const wire::Frame &event, std::span<const SessionId> to);
 
     /// `count` is the request's, or 0 if it was not counted.
-    void refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count);
+    void refuse(Session &session, wire::PacketType request, ErrorCode code, quint64 count,
+                std::optional<std::string> text = {});
 
     /// To be called when a session's backlog may have changed.
     void recount(Session &session);

@@ -95,6 +95,8 @@ void Lifecycle::resume(Session &session, ClientConnection &connection)
         announce(session);
         session.roomAwaitsReturn = true;
     }
+    session.stateFeed.miss();
+    catchUpOnState(session);
     ++m_parts.state.totals.resumes;
     report(Kind::Resumed, session);
 }
@@ -103,6 +105,13 @@ void Lifecycle::tellRoomOfReturn(Session &session)
 {
     session.roomAwaitsReturn = false;
     tellRoom(session, false);
+}
+
+void Lifecycle::catchUpOnState(Session &session)
+{
+    if (!session.connection->isBehind() && session.stateFeed.takeNeed()
+        && !m_parts.remoteNodes->takeStateRequest(session.id))
+        m_parts.rooms.resendState(session.id);
 }
 
 void Lifecycle::close(ClientConnection &connection, wire::Goodbye goodbye)

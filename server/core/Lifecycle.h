@@ -43,6 +43,9 @@ public:
     void resume(Session &session, ClientConnection &connection);
     void tellRoomOfReturn(Session &session);
 
+    /// Asks the room of a session that has missed some of its state, and can take it now, for the whole.
+    void catchUpOnState(Session &session);
+
     /// Says Goodbye and closes. The session goes away if the Goodbye is resumable and it can resume, and
     /// otherwise ends.
     void close(ClientConnection &connection, wire::Goodbye goodbye);

@@ -191,7 +191,7 @@ void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
         if (m_parts.remoteNodes->takeRequest(session, frame, count))
             return;
         if (const Refusal refusal = m_parts.rooms.handle(session, request))
-            m_parts.delivery.refuse(session, frame.type, *refusal, count);
+            m_parts.delivery.refuse(session, frame.type, *refusal, count, m_parts.rooms.takeExplanation());
     });
     if (outcome != wire::Dispatch::Handled)
         answerFailure(session, frame, outcome, count);
@@ -229,7 +229,8 @@ bool PacketHandler::charge(Session &session, const wire::Frame &frame)
 
 bool PacketHandler::handle(Session &session, const wire::Ping &ping)
 {
-    session.connection->send(wire::Pong{ping.stamp});
+    session.connection->send(
+        wire::Pong{ping.stamp, session.plain ? std::nullopt : std::optional(m_parts.rooms.epochMs())});
     return false;
 }
 

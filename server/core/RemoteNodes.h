@@ -38,6 +38,7 @@ public:
     /// Whether this packet must wait for another node, which ends in Scheduler::wake().
     virtual bool holdsUp(const Session & /*from*/, wire::PacketType /*type*/) { return false; }
     virtual bool takeAway(SessionId /*id*/, bool /*away*/) { return false; }
+    virtual bool takeStateRequest(SessionId /*id*/) { return false; }
     virtual bool takeDeparture(SessionId /*id*/, CloseReason /*reason*/) { return false; }
 
     /// For members of a local room whose sessions are not here.

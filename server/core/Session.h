@@ -1,6 +1,7 @@
 #pragma once
 
 #include "RemoteKey.h"
+#include "StateFeed.h"
 #include "wire/ReceiveCounter.h"
 #include "wire/ReplayLog.h"
 #include "wire/TokenBucket.h"
@@ -37,6 +38,7 @@ struct Session : SessionRecord {
     qsizetype backlog = 0;   ///< As last counted by Delivery.
     bool overflowed = false; ///< It takes no more packets, and ends before the turn does.
 
+    StateFeed stateFeed;
     Standing standing = Standing::New;
     bool roomAwaitsReturn = false; ///< It has resumed, and its room has yet to be told.
     quint64 lastAck = 0;           ///< Of those handled in their order; `sent` may be ahead.

@@ -12,6 +12,7 @@ namespace muster {
 struct Identity {
     std::string subject;             ///< Never empty.
     std::optional<std::string> name; ///< Overrides the one in Hello, and must be as clean.
+    QByteArray claims{};             ///< As JSON.
 };
 
 /// How long a connection has to show a ticket, and the server to check it.

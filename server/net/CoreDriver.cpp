@@ -10,6 +10,17 @@ CoreDriver::CoreDriver(const Limits &limits, EventSink report, const TicketCheck
                       checkTicket ? checkingAside(checkTicket) : TicketRequest()})
 {
     m_ticketThread.setMaxThreadCount(1);
+    RoomManager &rooms = m_core.parts().rooms;
+    rooms.setEpoch(std::chrono::system_clock::now().time_since_epoch() - Clock::now().time_since_epoch());
+    rooms.mailbox().setWake([this] {
+        QMetaObject::invokeMethod(
+            this, [this] { change(); }, Qt::QueuedConnection);
+    });
+}
+
+CoreDriver::~CoreDriver()
+{
+    parts().rooms.mailbox().setWake({});
 }
 
 /// A public key takes half a millisecond over each ticket, good or bad, so the rooms must not wait for it.

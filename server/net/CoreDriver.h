@@ -17,6 +17,7 @@ class CoreDriver : public QObject
 
 public:
     CoreDriver(const Limits &limits, EventSink report, const TicketCheck &checkTicket = {});
+    ~CoreDriver() override;
 
     /// The core, for a change. The turn is ended afterwards.
     Core &change()

@@ -4,7 +4,6 @@
 #include "text/LogCategories.h"
 
 #include <QDateTime>
-#include <QMetaEnum>
 
 namespace muster {
 
@@ -14,6 +13,7 @@ ServerLoop::ServerLoop(ServerSettings settings)
       m_settings(std::move(settings))
 {
     change().setModes(m_settings.modes);
+    change().parts().rooms.setOnlyKnownModes(m_settings.onlyKnownModes);
     connect(&m_drainCheck, &QTimer::timeout, this, &ServerLoop::checkDrained);
 }
 
@@ -25,6 +25,8 @@ void ServerLoop::start(std::optional<quint16> port)
     if (port && !m_settings.listen.isEmpty())
         m_settings.listen.first().port = *port;
 
+    if (const std::optional<Failure> failure = loadRules())
+        return setProblem(failure->text);
     if (const auto failure = m_settings.cluster.brokers.isEmpty() ? std::nullopt : m_clusterDriver.join())
         return setProblem(failure->text);
 
@@ -39,6 +41,25 @@ void ServerLoop::start(std::optional<quint16> port)
         !std::exchange(m_hasListened, true) && !warning.isEmpty())
         qCWarning(lcServer).noquote() << warning;
     emit listening(urls);
+}
+
+std::optional<Failure> ServerLoop::loadRules()
+{
+    if (m_rules || m_settings.rulesFolder.isEmpty())
+        return std::nullopt;
+    const auto setModes = [this](RoomModes scripted) {
+        scripted.insert(m_settings.modes.begin(), m_settings.modes.end());
+        change().setModes(std::move(scripted));
+    };
+    const auto tell = [this](const QString &text, bool isFault) {
+        report(
+            {.kind = isFault ? admin::Event::Kind::RoomFailed : admin::Event::Kind::Command, .detail = text});
+    };
+    Result<std::unique_ptr<RulesFolder>> rules = RulesFolder::open(m_settings.rulesFolder, setModes, tell);
+    if (!rules)
+        return Failure{rules.problem()};
+    m_rules = std::move(*rules);
+    return std::nullopt;
 }
 
 void ServerLoop::stop()
@@ -90,7 +111,7 @@ admin::Status ServerLoop::status() const
         .totals = parts.state.totals,
         .loop = loopTime(),
     };
-    for (int index = 0; index < QMetaEnum::fromType<CloseReason>().keyCount(); ++index)
+    for (int index = 0; index <= int(CloseReason::LinkLost); ++index)
         status.closes.append({CloseReason(index)});
     for (const auto &[reason, count] : parts.state.closes)
         status.closes[int(reason)].count = count;

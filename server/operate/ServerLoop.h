@@ -2,6 +2,7 @@
 
 #include "Listeners.h"
 #include "LogRation.h"
+#include "RulesFolder.h"
 #include "ServerSettings.h"
 #include "admin/Update.h"
 #include "nats/ClusterDriver.h"
@@ -52,6 +53,7 @@ signals:
     void happened(const muster::admin::Event &event);
 
 private:
+    std::optional<Failure> loadRules();
     void checkDrained();
     void log(const admin::Event &event);
 
@@ -59,6 +61,7 @@ private:
     Instant m_createdAt = Clock::now();
     ClusterDriver m_clusterDriver{*this, m_settings.cluster};
     Listeners m_listeners{*this, m_settings.ioPath(), m_settings.transport};
+    std::unique_ptr<RulesFolder> m_rules;
     Instant m_drainDeadline = Never;
     QTimer m_drainCheck;
     QString m_problem;

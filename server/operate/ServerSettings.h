@@ -24,6 +24,8 @@ struct ServerSettings {
     Duration drainTimeout = 10min;
     bool quiet = false; ///< Log no joins and leaves.
     RoomModes modes;
+    QString rulesFolder; ///< Its scripts are the logic of further modes.
+    bool onlyKnownModes = false;
 
     IoPath ioPath() const { return portable ? IoPath::Portable : IoPath::Tuned; }
 };

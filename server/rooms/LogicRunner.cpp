@@ -1,5 +1,6 @@
 #include "LogicRunner.h"
 
+#include "Infos.h"
 #include "Room.h"
 #include "text/Text.h"
 
@@ -9,6 +10,14 @@
 namespace muster {
 
 using namespace Qt::StringLiterals;
+
+/// Much more would overflow an Instant.
+constexpr Duration LongestDelay = std::chrono::years(100);
+
+LogicRunner::LogicRunner(RoomContext &context, Room &room)
+    : m_context(context), m_room(room), m_address(new Mailbox::Address{context.mailbox, room.id()})
+{
+}
 
 void LogicRunner::guard(const auto &job)
 {
@@ -37,10 +46,11 @@ void LogicRunner::call(const auto &hook)
     m_logic->m_runner = nullptr;
 }
 
-bool LogicRunner::ask(const auto &question)
+auto LogicRunner::ask(const auto &question, auto ifFailed)
 {
-    bool answer = false;
-    call([&](const RoomLogic &logic) { answer = question(logic); });
+    auto answer = ifFailed;
+    m_context.explanation.clear();
+    call([&](RoomLogic &logic) { answer = question(logic); });
     return answer;
 }
 
@@ -51,14 +61,16 @@ void LogicRunner::fail(const QString &cause)
         textOf(m_room.id()), inQuotes(toQString(m_room.entry().mode)), cause));
 }
 
-void LogicRunner::open(const LogicFactory &makeLogic)
+void LogicRunner::open(const LogicFactory &makeLogic, ByteView data)
 {
     guard([&] {
         m_logic = makeLogic();
         if (!m_logic)
             throw std::logic_error("the mode's factory returned null");
     });
-    call([](RoomLogic &logic) { logic.roomOpened(); });
+    m_isOpening = true;
+    call([data](RoomLogic &logic) { logic.roomOpened(toQByteArray(data)); });
+    m_isOpening = false;
 }
 
 void LogicRunner::memberJoined(const MemberInfo &member)
@@ -68,14 +80,14 @@ void LogicRunner::memberJoined(const MemberInfo &member)
 
 void LogicRunner::memberLeft(const Member &leaver, const MemberInfo &asItWas, CloseReason reason)
 {
-    m_leaver = &leaver;
+    m_passer = &leaver;
     call([&](RoomLogic &logic) { logic.memberLeft(asItWas, reason); });
-    m_leaver = nullptr;
+    m_passer = nullptr;
 }
 
-const Member *LogicRunner::findPresentOrLeaving(SessionId id) const
+const Member *LogicRunner::findPresentOrPassing(SessionId id) const
 {
-    return m_leaver && m_leaver->id == id ? m_leaver : m_room.find(id);
+    return m_passer && m_passer->id == id ? m_passer : m_room.find(id);
 }
 
 void LogicRunner::awayChanged(const MemberInfo &member)
@@ -93,53 +105,107 @@ void LogicRunner::phaseChanged()
 
 Refusal LogicRunner::messageReceived(SessionId from, const wire::Send &request)
 {
-    Refusal refusal;
-    call([&](RoomLogic &logic) {
-        refusal = logic.messageReceived(
-            {quint64(from), quint64(request.to), request.channel, toQByteArray(request.payload.bytes)});
-    });
+    return ask(
+        [&](RoomLogic &logic) {
+            return logic.messageReceived(
+                {quint64(from), quint64(request.to), request.channel, toQByteArray(request.payload.bytes)});
+        },
+        Accepted);
+}
+
+Refusal LogicRunner::chatReceived(SessionId from, const wire::Say &request)
+{
+    return ask([&](RoomLogic &logic) { return logic.chatReceived(quint64(from), toQString(request.text)); },
+               Accepted);
+}
+
+void LogicRunner::run(const std::function<void()> &job)
+{
+    call([&job](RoomLogic & /*logic*/) { job(); });
+}
+
+/// If the logic fails, the joiner enters, and so learns of that as any member does.
+Refusal LogicRunner::allowsJoin(const Member &joiner, ByteView data)
+{
+    m_passer = &joiner;
+    const Refusal refusal =
+        ask([&](RoomLogic &logic) { return logic.allowsJoin(infoOf(m_room, joiner), toQByteArray(data)); },
+            Accepted);
+    m_passer = nullptr;
     return refusal;
+}
+
+bool LogicRunner::allowsScreen()
+{
+    return ask([](const RoomLogic &logic) { return logic.allowsScreen(); }, true);
 }
 
 bool LogicRunner::allowsMatchStart()
 {
-    return ask([](const RoomLogic &logic) { return logic.allowsMatchStart(); });
+    return ask([](const RoomLogic &logic) { return logic.allowsMatchStart(); }, false);
 }
 
 bool LogicRunner::allowsInterruption()
 {
-    return ask([](const RoomLogic &logic) { return logic.allowsInterruption(); });
+    return ask([](const RoomLogic &logic) { return logic.allowsInterruption(); }, false);
 }
 
 bool LogicRunner::allows(const wire::SetProperty &request)
 {
-    return ask([&](const RoomLogic &logic) {
-        return logic.allowsProperty(quint64(request.owner), toQString(request.key),
-                                    toQByteArray(request.value));
-    });
+    return ask(
+        [&](const RoomLogic &logic) {
+            return logic.allowsProperty(quint64(request.owner), toQString(request.key),
+                                        toQByteArray(request.value));
+        },
+        false);
 }
 
-void LogicRunner::tick()
+std::optional<LogicRunner::Kick> LogicRunner::takeKick()
 {
-    const auto missed = (m_context.now - m_nextTick) / m_tickInterval;
-    scheduleTick(m_nextTick + (missed + 1) * m_tickInterval);
-    call([](RoomLogic &logic) { logic.tick(); });
+    if (m_kicks.empty())
+        return std::nullopt;
+    Kick first = std::move(m_kicks.front());
+    m_kicks.erase(m_kicks.begin());
+    return first;
+}
+
+void LogicRunner::ring()
+{
+    if (m_nextTick <= m_context.now) {
+        m_nextTick += ((m_context.now - m_nextTick) / m_tickInterval + 1) * m_tickInterval;
+        call([](RoomLogic &logic) { logic.tick(); });
+    }
+    while (const std::optional<QString> name =
+               isDone() ? std::nullopt : m_timerQueue.takeDue(m_context.now)) {
+        m_timers.erase(*name);
+        call([&name](RoomLogic &logic) { logic.timerFired(*name); });
+    }
 }
 
 void LogicRunner::startTicks(Duration interval)
 {
     if (interval < 1ms)
         throw std::invalid_argument("the interval given to startTicks() is below 1 ms");
-    constexpr std::chrono::years Longest{100}; // Much more would overflow an Instant.
-    m_tickInterval = std::min<Duration>(interval, Longest);
-    scheduleTick(m_context.now + m_tickInterval);
+    m_tickInterval = std::min(interval, LongestDelay);
+    m_nextTick = m_context.now + m_tickInterval;
 }
 
-void LogicRunner::scheduleTick(Instant at)
+bool LogicRunner::startTimer(const QString &name, Duration delay)
 {
-    m_context.ticks.remove(m_room.id(), std::exchange(m_nextTick, at));
-    if (at != Never)
-        m_context.ticks.add(m_room.id(), at);
+    constexpr std::size_t MaxTimers = 1024;
+    stopTimer(name);
+    if (m_timers.size() == MaxTimers)
+        return false;
+    m_timerQueue.add(name, m_timers[name] = m_context.now + std::clamp<Duration>(delay, 1ms, LongestDelay));
+    return true;
+}
+
+bool LogicRunner::stopTimer(const QString &name)
+{
+    const auto stopped = m_timers.extract(name);
+    if (stopped)
+        m_timerQueue.remove(name, stopped.mapped());
+    return bool(stopped);
 }
 
 } // namespace muster

@@ -7,60 +7,79 @@ namespace muster {
 
 class Room;
 
-/// Runs a game's RoomLogic for one room: one hook at a time, its ticks, and none after an exception.
+/// Runs a game's RoomLogic for one room: one hook at a time, its ticks and timers, and none after an
+/// exception.
 class LogicRunner
 {
 public:
-    LogicRunner(RoomContext &context, Room &room) : m_context(context), m_room(room) {}
-    ~LogicRunner() { stopTicks(); }
+    using Kick = std::pair<SessionId, std::string>;
+
+    LogicRunner(RoomContext &context, Room &room);
     Q_DISABLE_COPY_MOVE(LogicRunner)
 
-    void open(const LogicFactory &makeLogic);
+    void open(const LogicFactory &makeLogic, ByteView data);
 
     void memberJoined(const MemberInfo &member);
     void memberLeft(const Member &leaver, const MemberInfo &asItWas, CloseReason reason);
     void awayChanged(const MemberInfo &member);
     void phaseChanged();
     Refusal messageReceived(SessionId from, const wire::Send &request);
+    Refusal chatReceived(SessionId from, const wire::Say &request);
+    void run(const std::function<void()> &job);
 
-    /// For when the room's entry in RoomContext::ticks is due.
-    void tick();
+    /// Runs the tick and the timers that are due.
+    void ring();
+    Instant nextAlarm() const { return isDone() ? Never : std::min(m_nextTick, m_timerQueue.next()); }
 
+    Refusal allowsJoin(const Member &joiner, ByteView data);
+    bool allowsScreen();
     bool allowsMatchStart();
     bool allowsInterruption();
     bool allows(const wire::SetProperty &request);
 
     void close() { m_closed = true; }
+    std::optional<Kick> takeKick();
+    bool hasKicks() const { return !m_kicks.empty(); }
 
     bool isInHook() const { return m_logic && m_logic->m_runner; }
+    bool isOpening() const { return m_isOpening; }
 
     /// If so, the room must end.
     bool isDone() const { return m_failed || m_closed; }
+    bool hasFailed() const { return m_failed; }
 
     // For the logic.
     Room &room() const { return m_room; }
-    const Member *findPresentOrLeaving(SessionId id) const;
+    RoomContext &context() const { return m_context; }
+    const std::shared_ptr<Mailbox::Address> &address() const { return m_address; }
+    const Member *findPresentOrPassing(SessionId id) const;
     Duration elapsed() const { return m_context.now - m_openedAt; }
-    quint64 random() const { return m_context.random(); }
+    void kickLater(SessionId id, std::string sentence) { m_kicks.emplace_back(id, std::move(sentence)); }
     void startTicks(Duration interval);
-    void stopTicks() { scheduleTick(Never); }
+    void stopTicks() { m_nextTick = Never; }
+    bool startTimer(const QString &name, Duration delay);
+    bool stopTimer(const QString &name);
 
 private:
     void guard(const auto &job);
     void call(const auto &hook);
-    bool ask(const auto &question);
+    auto ask(const auto &question, auto ifFailed);
     void fail(const QString &cause);
-    void scheduleTick(Instant at);
 
     RoomContext &m_context;
     Room &m_room;
     std::unique_ptr<RoomLogic> m_logic;
+    std::shared_ptr<Mailbox::Address> m_address;
     Instant m_openedAt = m_context.now;
     Duration m_tickInterval{};
     Instant m_nextTick = Never;
-    const Member *m_leaver = nullptr;
+    std::map<QString, Instant> m_timers;
+    Deadlines<QString> m_timerQueue;
+    std::vector<Kick> m_kicks;
+    const Member *m_passer = nullptr; ///< One who is asking to enter, or has just left.
     int m_untoldPhaseChanges = 0;
     bool m_toldOfMatch = false;
+    bool m_isOpening = false;
     bool m_closed = false;
     bool m_failed = false;
 };

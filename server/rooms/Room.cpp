@@ -19,10 +19,51 @@ Room::Room(RoomContext &context, RoomId id, std::string code, wire::CreateRoom s
     : m_context(context), m_data{id, std::move(code), std::move(setup)}
 {
     m_data.setup.flags = m_data.setup.flags & RoomFlags{RoomFlag::Private, RoomFlag::LateJoin};
+    const Bytes data = std::exchange(m_data.setup.data, {});
     if (const auto mode = context.modes.find(toQString(m_data.setup.mode)); mode != context.modes.end()) {
+        m_publisher = std::make_unique<StatePublisher>(context, m_data, m_budget);
         m_runner = std::make_unique<LogicRunner>(context, *this);
-        m_runner->open(mode->second);
+        m_runner->open(mode->second, data);
     }
+}
+
+bool Room::isValid(const wire::CreateRoom &setup)
+{
+    return setup.seats >= 1 && setup.seats <= wire::MaxSeats && isCleanText(setup.name, wire::MaxLabelBytes)
+           && isCleanText(setup.mode, wire::MaxLabelBytes)
+           && std::ssize(setup.password) <= wire::MaxLabelBytes
+           && std::ssize(setup.data) <= wire::MaxDataBytes;
+}
+
+bool Room::setSetup(const wire::CreateRoom &setup)
+{
+    const wire::CreateRoom fixed{setup.seats, setup.flags, setup.name, m_data.setup.mode, setup.password};
+    if (!isValid(fixed))
+        return false;
+    m_data.setup = fixed;
+    m_budget.setSeats(fixed.seats);
+    return true;
+}
+
+void Room::setAlarm()
+{
+    const Instant next = m_runner ? std::min(m_runner->nextAlarm(), m_publisher->dueAt()) : Never;
+    // A room whose own ticks take long waits like one whose members ask for much.
+    const Instant at = m_data.state.hasChanges() || next == Never || !m_context.sharesTime
+                           ? next
+                           : std::max(next, m_budget.busyUntil() - 1ms);
+    if (at == m_alarm)
+        return;
+    m_context.alarms.remove(m_data.id, std::exchange(m_alarm, at));
+    if (at != Never)
+        m_context.alarms.add(m_data.id, at);
+}
+
+void Room::ring()
+{
+    m_alarm = Never;
+    m_runner->ring();
+    publishState();
 }
 
 // Coming and going
@@ -49,12 +90,26 @@ Refusal Room::refusalOfSeat() const
     return {};
 }
 
+Refusal Room::logicsRefusalFor(const SessionInfo &session, bool spectate, bool creates, ByteView data)
+{
+    if (!m_runner)
+        return Accepted;
+    if (spectate && creates && !m_runner->allowsScreen())
+        return ErrorCode::NotAllowed;
+    if (const Refusal refusal = m_runner->allowsJoin(Member(session, seatFor(spectate)), data))
+        return refusal;
+    return spectate ? Accepted : refusalOfSeat(); // It may have started a match.
+}
+
 void Room::enter(const SessionInfo &session, bool spectate, bool creates)
 {
     const Member &newcomer = m_data.members.emplace_back(session, seatFor(spectate));
     m_audience.push_back(session.id);
     m_players += newcomer.isPlayer();
+    if (spectate && creates)
+        m_data.host = m_data.screen = session.id;
     fillVacantHostRole();
+    resendState(session.id);
     if (!session.plain)
         showRoomTo(session.id);
     tellAll(describe(newcomer), session.id);
@@ -67,32 +122,55 @@ void Room::enter(const SessionInfo &session, bool spectate, bool creates)
         m_runner->memberJoined(infoOf(*this, newcomer));
 }
 
-void Room::depart(SessionId id, CloseReason reason)
+void Room::depart(const wire::MemberLeft &departure)
 {
+    const SessionId id = departure.member;
     const auto place = m_data.members.begin() + (find(id) - m_data.members.data());
     const wire::MemberChanged asItWas = describe(*place);
     const Member leaver = std::move(*place);
     m_data.members.erase(place);
     std::erase(m_audience, id);
     m_players -= leaver.isPlayer();
-    tellAll(wire::MemberLeft{id, reason});
+    tellAll(departure);
 
+    const quint16 budgetSeat = budgetSeatOf(leaver);
+    if (m_data.screen == id)
+        m_data.screen = {};
+    if (m_publisher)
+        m_publisher->forget(id);
     if (m_data.host == id)
         m_data.host = {};
     if (const Member *host = fillVacantHostRole())
         tellAll(describe(*host));
     if (m_runner)
-        m_runner->memberLeft(leaver, wire::infoOf(asItWas), reason);
-    if (leaver.isPlayer() && m_players == 1 && !takesPlayersNow())
+        m_runner->memberLeft(leaver, wire::infoOf(asItWas), departure.reason);
+    if (leaver.isPlayer()
+        && ((m_players == 1 && !takesPlayersNow()) || (m_players == 0 && m_data.playing && !isOver())))
         endMatch();
-    m_budget.charge(leaver.seat);
+    m_budget.charge(budgetSeat);
 }
 
-void Room::remove(SessionId id, CloseReason reason)
+void Room::remove(const wire::MemberLeft &departure)
 {
-    depart(id, reason);
-    tell(id, wire::MemberLeft{id, reason});
-    tell(id, wire::RoomLeft{m_data.id});
+    depart(departure);
+    tell(departure.member, departure);
+    tell(departure.member, wire::RoomLeft{m_data.id});
+}
+
+void Room::kick(SessionId id, const std::string &sentence)
+{
+    if (m_data.kickedSessions.size() == MaxKickedSessions)
+        m_data.kickedSessions.erase(m_data.kickedSessions.begin());
+    m_data.kickedSessions.insert(id);
+    if (const std::string &subject = member(id).subject; !subject.empty())
+        m_data.kickedSubjects.insert(subject);
+    remove({id, CloseReason::Kicked, sentence.empty() ? std::nullopt : std::optional(sentence)});
+}
+
+void Room::resendState(SessionId id)
+{
+    if (m_publisher && !member(id).plain)
+        m_publisher->owe(id);
 }
 
 void Room::setAway(SessionId id, bool away)
@@ -100,7 +178,7 @@ void Room::setAway(SessionId id, bool away)
     Member &changed = member(id);
     changed.away = away;
     changed.ready = false;
-    if (away && m_data.host == id)
+    if (away && m_data.host == id && m_data.screen != id)
         m_data.host = {};
     const Member *host = fillVacantHostRole();
     tellAll(describe(changed));
@@ -131,7 +209,7 @@ Refusal Room::handle(SessionId from, const wire::Send &request)
 {
     if (request.to != SessionId{} && !find(request.to))
         return ErrorCode::NotFound;
-    if (!member(from).isPlayer())
+    if (!mayAct(member(from)))
         return ErrorCode::NotAllowed;
     m_budget.count(wire::encodedSize(request));
     if (m_runner)
@@ -144,6 +222,10 @@ Refusal Room::handle(SessionId from, const wire::Say &request)
 {
     if (!isCleanText(request.text, wire::MaxChatBytes))
         return ErrorCode::Invalid;
+    if (m_runner) {
+        m_budget.count(wire::encodedSize(request) + Size(sizeof from));
+        return m_runner->chatReceived(from, request);
+    }
     tellAll(wire::Said{from, request.text});
     return {};
 }
@@ -171,7 +253,8 @@ Refusal Room::handle(SessionId from, const wire::Ready &request)
 Refusal Room::handle(SessionId from, const wire::SetProperty &request)
 {
     const SessionId entitled = request.owner == SessionId{} ? m_data.host : request.owner;
-    if (!member(from).isPlayer() || from != entitled || (m_runner && !m_runner->allows(request)))
+    const bool isPlayerOrHost = member(from).isPlayer() || request.owner == SessionId{};
+    if (!isPlayerOrHost || from != entitled || (m_runner && !m_runner->allows(request)))
         return ErrorCode::NotAllowed;
     return setProperty(request) ? Accepted : ErrorCode::Invalid;
 }
@@ -184,12 +267,7 @@ Refusal Room::handle(SessionId from, const wire::KickMember &request)
     if (from != m_data.host || from == target->id
         || (m_data.playing && target->isPlayer() && !logicAllowsInterruption()))
         return ErrorCode::NotAllowed;
-    if (m_data.kickedSessions.size() == MaxKickedSessions)
-        m_data.kickedSessions.erase(m_data.kickedSessions.begin());
-    m_data.kickedSessions.insert(target->id);
-    if (!target->subject.empty())
-        m_data.kickedSubjects.insert(target->subject);
-    remove(request.member, CloseReason::Kicked);
+    kick(request.member);
     return {};
 }
 
@@ -201,7 +279,8 @@ Refusal Room::handle(SessionId from, const wire::StartMatch & /*request*/)
         return ErrorCode::WrongPhase;
     if (m_context.draining)
         return ErrorCode::Unavailable;
-    if (readyPlayers() + !member(from).ready < m_players || !logicAllowsStart())
+    const bool hostCountsAsReady = member(from).isPlayer() && !member(from).ready;
+    if (m_players == 0 || readyPlayers() + hostCountsAsReady < m_players || !logicAllowsStart())
         return ErrorCode::NotReady;
     startMatch();
     return {};
@@ -320,6 +399,12 @@ wire::MemberChanged Room::describe(const Member &member) const
 }
 
 // Queries
+
+bool Room::isOpen() const
+{
+    const auto isThere = [this](const Member &each) { return mayAct(each) && !each.away; };
+    return !refusalOfSeat() && std::ranges::any_of(m_data.members, isThere);
+}
 
 RoomFlags Room::flags() const
 {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "LogicRunner.h"
-#include "RoomBudget.h"
-#include "RoomRecord.h"
+#include "StatePublisher.h"
 
 namespace muster {
 
@@ -12,21 +11,34 @@ class Room
 {
 public:
     Room(RoomContext &context, RoomId id, std::string code, wire::CreateRoom setup);
+    ~Room() { m_context.alarms.remove(m_data.id, m_alarm); }
     Q_DISABLE_COPY_MOVE(Room)
+
+    static bool isValid(const wire::CreateRoom &setup);
 
     /// Why `session` cannot come in, if it cannot.
     Refusal refusalFor(const SessionInfo &session, const std::string &password, bool spectate) const;
+
+    /// The logic's word on one whom refusalFor() lets in. A creator who spectates would be the screen.
+    Refusal logicsRefusalFor(const SessionInfo &session, bool spectate, bool creates, ByteView data);
 
     /// `creates` chooses between the answers RoomCreated and RoomJoined.
     void enter(const SessionInfo &session, bool spectate, bool creates);
 
     /// For a member who chose to leave or whose session ended. It is told nothing.
-    void depart(SessionId id, CloseReason reason);
+    void depart(const wire::MemberLeft &departure);
 
     /// For a member who is put out, and told so.
-    void remove(SessionId id, CloseReason reason);
+    void remove(const wire::MemberLeft &departure);
+    void kick(SessionId id, const std::string &sentence = {});
 
     void setAway(SessionId id, bool away);
+    void resendState(SessionId id);
+
+    /// Enters the room in RoomContext::alarms for what its logic has left to do, which ring() then does.
+    void setAlarm();
+    void ring();
+    void publishState() { m_publisher->publish(); }
 
     Refusal handle(SessionId from, const wire::Send &request);
     Refusal handle(SessionId from, const wire::Say &request);
@@ -37,30 +49,43 @@ public:
     Refusal handle(SessionId from, const wire::EndMatch &request);
 
     /// Follows each handle().
-    void chargeFor(SessionId from) { m_budget.charge(member(from).seat); }
+    void chargeFor(SessionId from) { m_budget.charge(budgetSeatOf(member(from))); }
 
     /// For a request from a member, and for one to enter.
-    RoomLoad loadFor(SessionId id) const { return m_budget.loadOf(m_data.id, find(id)->seat); }
+    RoomLoad loadFor(SessionId id) const { return m_budget.loadOf(m_data.id, budgetSeatOf(*find(id))); }
     RoomLoad loadForEntering(bool spectate) const { return m_budget.loadOf(m_data.id, seatFor(spectate)); }
     RoomBudget &budget() { return m_budget; }
 
     void tell(SessionId id, const wire::RoomEvent &event) { output(event, {&id, 1}); }
 
+    void tellAll(const wire::RoomEvent &event, SessionId except = {});
+
     // What a granted request does, and the room's logic may do unasked.
+    bool setSetup(const wire::CreateRoom &setup); ///< Of an empty room.
+    SharedState &state() { return m_data.state; }
     void relay(const wire::Message &message, SessionId to);
     bool setProperty(const wire::SetProperty &change); ///< False if it is too large.
-    bool canStartMatch() const { return !m_data.playing && !m_context.draining && !isOver(); }
+    bool canStartMatch() const
+    {
+        return !m_data.playing && !m_context.draining && m_players > 0 && !isOver();
+    }
     void startMatch();
     void endMatch();
 
     /// Null unless the mode has logic.
     LogicRunner *runner() { return m_runner.get(); }
 
-    /// Whether the room must end: it has no player, or its logic has thrown or closed it.
-    bool isOver() const { return m_players == 0 || (m_runner && m_runner->isDone()); }
+    /// Whether the room must end: it has neither a player nor a screen, or its logic has thrown or closed it.
+    bool isOver() const
+    {
+        return (m_players == 0 && m_data.screen == SessionId{}) || (m_runner && m_runner->isDone());
+    }
 
     RoomId id() const { return m_data.id; }
     const std::string &code() const { return m_data.code; }
+    const wire::CreateRoom &setup() const { return m_data.setup; }
+    const SharedState &state() const { return m_data.state; }
+    SessionId screen() const { return m_data.screen; }
     quint32 match() const { return m_data.match; }
     bool isPlaying() const { return m_data.playing; }
     quint16 players() const { return m_players; }
@@ -77,7 +102,7 @@ public:
     }
 
     /// Whether a new player would find a seat, and someone to play with.
-    bool isOpen() const { return !refusalOfSeat() && m_data.host != SessionId{}; }
+    bool isOpen() const;
 
 private:
     Member &member(SessionId id);
@@ -85,13 +110,17 @@ private:
     {
         return !m_data.playing || m_data.setup.flags.testFlag(RoomFlag::LateJoin);
     }
+    quint16 budgetSeatOf(const Member &member) const
+    {
+        return member.id == m_data.screen ? RoomBudget::ScreenSeat : member.seat;
+    }
+    bool mayAct(const Member &member) const { return member.isPlayer() || member.id == m_data.screen; }
     bool hasKicked(const SessionInfo &session) const;
     Refusal refusalOfSeat() const;
     quint16 seatFor(bool spectate) const;
     quint16 readyPlayers() const;
 
     qsizetype output(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except = {});
-    void tellAll(const wire::RoomEvent &event, SessionId except = {});
     void showRoomTo(SessionId id);
 
     Member *fillVacantHostRole();
@@ -104,6 +133,8 @@ private:
     RoomBudget m_budget{m_context, m_data.setup.seats};
     std::vector<SessionId> m_audience; ///< The members' ids in their order, packed for relaying.
     quint16 m_players = 0;
+    Instant m_alarm = Never;
+    std::unique_ptr<StatePublisher> m_publisher; ///< Both or neither.
     std::unique_ptr<LogicRunner> m_runner;
 };
 

@@ -20,13 +20,19 @@ struct RoomLoad {
 class RoomBudget
 {
 public:
-    RoomBudget(RoomContext &context, quint16 seats) : m_context(context), m_seats(seats + 1U) {}
+    /// A screen has an allowance of its own, like a player.
+    static constexpr quint16 ScreenSeat = SpectatorSeat - 1;
+
+    RoomBudget(RoomContext &context, quint16 seats) : m_context(context) { setSeats(seats); }
+    void setSeats(quint16 seats) { m_seats.resize(seats + 2U); }
 
     void spend(Duration cost)
     {
         m_context.turn.spent += cost;
         m_work.spend(cost, m_context.turn);
     }
+
+    Instant busyUntil() const { return m_work.busyUntil(); }
 
     /// Bytes for the backlog of each member. They go to the seat that is charged next.
     void count(qsizetype bytes) { m_uncharged += bytes; }
@@ -41,7 +47,11 @@ public:
     }
 
 private:
-    std::size_t indexOf(quint16 seat) const { return std::min<std::size_t>(seat, m_seats.size() - 1); }
+    std::size_t indexOf(quint16 seat) const
+    {
+        return seat < ScreenSeat ? std::min<std::size_t>(seat, m_seats.size() - 3)
+                                 : m_seats.size() - 1 - (SpectatorSeat - seat);
+    }
     Rate rateOf(quint16 seat) const
     {
         constexpr int SpectatorShare = 8;

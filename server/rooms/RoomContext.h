@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Mailbox.h"
 #include "Random.h"
 #include "RoomOutput.h"
 #include "Work.h"
@@ -22,8 +23,15 @@ struct RoomContext {
     Rate seatRate; ///< The bytes that one seat may cause the other members.
     TurnWork turn;
     RoomModes modes;
-    Deadlines<RoomId> ticks;
-    bool draining = false; ///< No new rooms or matches.
+    bool onlyKnownModes = false;
+    bool sharesTime = true;   ///< Off in a TestRoom, whose clock does not move as it works.
+    Deadlines<RoomId> alarms; ///< Of the rooms' logic: ticks, timers and state to publish.
+    std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
+    std::string explanation; ///< What logic has said of the request that it is refusing.
+    Duration epoch{};        ///< The time since 1970 at the Instant 0.
+    bool draining = false;   ///< No new rooms or matches.
+
+    quint64 epochMs() const { return toMilliseconds(now.time_since_epoch() + epoch); }
 };
 
 } // namespace muster

@@ -1,9 +1,31 @@
 #include "Infos.h"
 #include "Room.h"
+#include "api/RoomValues.h"
 #include "text/LogCategories.h"
 #include "text/Text.h"
 
+#include <QJsonDocument>
+
 namespace muster {
+namespace {
+
+std::string cleanSentence(QString sentence)
+{
+    sentence.truncate(wire::MaxChatBytes);
+    for (QChar &each : sentence)
+        each = each.category() == QChar::Other_Control ? u' ' : each;
+    return std::string(cutToBytes(sentence.toStdString(), wire::MaxChatBytes));
+}
+
+} // namespace
+
+bool RoomHandle::post(std::function<void()> job) const
+{
+    const auto address = std::static_pointer_cast<Mailbox::Address>(m_address.lock());
+    if (address)
+        address->mailbox->post({address, std::move(job)});
+    return address != nullptr;
+}
 
 LogicRunner *RoomLogic::runner() const
 {
@@ -16,6 +38,28 @@ Refusal RoomLogic::messageReceived(RoomMessage message) // NOLINT(performance-un
 {
     relay(message);
     return Accepted;
+}
+
+Refusal RoomLogic::chatReceived(quint64 from, const QString &text)
+{
+    relayChat(from, text);
+    return Accepted;
+}
+
+Refusal RoomLogic::refuse(const QString &sentence, ErrorCode code) const
+{
+    if (runner())
+        m_runner->context().explanation = cleanSentence(sentence);
+    return code;
+}
+
+RoomOptions RoomLogic::options() const
+{
+    if (!runner())
+        return {};
+    const RoomInfo info = room();
+    return {info.seats,     info.name,    info.mode, toQString(m_runner->room().setup().password),
+            info.isPrivate, info.lateJoin};
 }
 
 RoomInfo RoomLogic::room() const
@@ -36,8 +80,38 @@ MemberInfo RoomLogic::member(quint64 id) const
 
 QString RoomLogic::subjectOf(quint64 member) const
 {
-    const Member *found = runner() ? m_runner->findPresentOrLeaving(SessionId{member}) : nullptr;
+    const Member *found = runner() ? m_runner->findPresentOrPassing(SessionId{member}) : nullptr;
     return found ? toQString(found->subject) : QString();
+}
+
+QJsonObject RoomLogic::claimsOf(quint64 member) const
+{
+    const Member *found = runner() ? m_runner->findPresentOrPassing(SessionId{member}) : nullptr;
+    return found ? QJsonDocument::fromJson(found->claims).object() : QJsonObject();
+}
+
+std::optional<QByteArray> RoomLogic::state(const QString &key) const
+{
+    if (!runner())
+        return std::nullopt;
+    const auto &entries = m_runner->room().state().entries();
+    const auto found = entries.find(key.toStdString());
+    return found == entries.end() ? std::nullopt : std::optional(toQByteArray(found->second.value));
+}
+
+QStringList RoomLogic::stateKeys() const
+{
+    QStringList keys;
+    if (runner()) {
+        for (const auto &[key, entry] : m_runner->room().state().entries())
+            keys.append(toQString(key));
+    }
+    return keys;
+}
+
+qint64 RoomLogic::serverTime() const
+{
+    return runner() ? qint64(m_runner->context().epochMs()) : 0;
 }
 
 QByteArray RoomLogic::roomProperty(const QString &key) const
@@ -47,7 +121,7 @@ QByteArray RoomLogic::roomProperty(const QString &key) const
 
 QByteArray RoomLogic::memberProperty(quint64 member, const QString &key) const
 {
-    const Member *found = runner() ? m_runner->findPresentOrLeaving(SessionId{member}) : nullptr;
+    const Member *found = runner() ? m_runner->findPresentOrPassing(SessionId{member}) : nullptr;
     return found ? toQByteArray(found->properties.value(key.toStdString())) : QByteArray();
 }
 
@@ -58,7 +132,47 @@ std::chrono::nanoseconds RoomLogic::elapsed() const
 
 quint64 RoomLogic::random()
 {
-    return runner() ? m_runner->random() : 0;
+    return runner() ? m_runner->context().random() : 0;
+}
+
+bool RoomLogic::setOptions(const RoomOptions &options)
+{
+    return runner() && m_runner->isOpening() && m_runner->room().setSetup(wire::requestFor(options));
+}
+
+bool RoomLogic::relayChat(quint64 from, const QString &text)
+{
+    const wire::Said said{SessionId{from}, text.toStdString()};
+    if (!runner() || !isCleanText(said.text, wire::MaxChatBytes))
+        return false;
+    m_runner->room().tellAll(said);
+    return true;
+}
+
+bool RoomLogic::setState(const QString &key, const QByteArray &value)
+{
+    return runner() && m_runner->room().state().set(key.toStdString(), value, std::nullopt);
+}
+
+bool RoomLogic::setState(const QString &key, const QByteArray &value, const QList<quint64> &audience)
+{
+    std::vector<SessionId> ids;
+    for (const quint64 id : audience)
+        ids.push_back(SessionId{id});
+    return runner() && m_runner->room().state().set(key.toStdString(), value, std::move(ids));
+}
+
+bool RoomLogic::eraseState(const QString &key)
+{
+    return runner() && m_runner->room().state().erase(key.toStdString());
+}
+
+bool RoomLogic::kick(quint64 member, const QString &sentence)
+{
+    if (!runner() || !m_runner->room().find(SessionId{member}))
+        return false;
+    m_runner->kickLater(SessionId{member}, cleanSentence(sentence));
+    return true;
 }
 
 bool RoomLogic::relay(const RoomMessage &message)
@@ -123,6 +237,30 @@ void RoomLogic::stopTicks()
 {
     if (runner())
         m_runner->stopTicks();
+}
+
+bool RoomLogic::startTimer(const QString &name, std::chrono::nanoseconds delay)
+{
+    return runner() && m_runner->startTimer(name, delay);
+}
+
+bool RoomLogic::stopTimer(const QString &name)
+{
+    return runner() && m_runner->stopTimer(name);
+}
+
+RoomHandle RoomLogic::handle() const
+{
+    RoomHandle handle;
+    if (runner())
+        handle.m_address = m_runner->address();
+    return handle;
+}
+
+void RoomLogic::accountFor(std::chrono::nanoseconds work) const
+{
+    if (runner())
+        m_runner->room().budget().spend(std::clamp<Duration>(work, 0s, 10s));
 }
 
 } // namespace muster

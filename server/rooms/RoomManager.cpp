@@ -26,12 +26,15 @@ void RoomManager::change(Room &room, const auto &how)
     const auto listed = [&room] { return std::tuple(room.players(), room.isPlaying(), room.isOpen()); };
     const auto before = listed();
     how();
-    if (listed() != before || room.isOver())
+    if (listed() != before || room.isOver() || (room.runner() && room.runner()->hasKicks()))
         settle(room);
+    else
+        room.setAlarm();
 }
 
 Refusal RoomManager::handle(const SessionInfo &session, const wire::RoomRequest &request)
 {
+    m_context.explanation.clear();
     const auto found = m_roomOfSession.find(session.id);
     Room *room = found == m_roomOfSession.end() ? nullptr : found->second;
 
@@ -65,6 +68,12 @@ Refusal RoomManager::handle(const SessionInfo &session, const wire::RoomRequest 
     return std::visit(route, request);
 }
 
+std::optional<std::string> RoomManager::takeExplanation()
+{
+    return m_context.explanation.empty() ? std::nullopt
+                                         : std::optional(std::exchange(m_context.explanation, {}));
+}
+
 RoomLoad RoomManager::loadFor(const SessionInfo &session, const wire::Frame &request)
 {
     if (const auto found = m_roomOfSession.find(session.id); found != m_roomOfSession.end())
@@ -96,11 +105,25 @@ void RoomManager::setAway(SessionId id, bool away)
     }
 }
 
+void RoomManager::resendState(SessionId id)
+{
+    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end()) {
+        found->second->resendState(id);
+        found->second->setAlarm();
+    }
+}
+
 void RoomManager::tick()
 {
-    while (const std::optional<RoomId> id = m_context.ticks.takeDue(m_context.now)) {
+    for (const Mailbox::Letter &letter : m_context.mailbox->take()) {
+        // A poster may be holding the address of a room that has just ended.
+        const std::shared_ptr<Mailbox::Address> address = letter.to.lock();
+        if (const auto found = address ? m_rooms.find(address->room) : m_rooms.end(); found != m_rooms.end())
+            change(found->second, [&] { found->second.runner()->run(letter.job); });
+    }
+    while (const std::optional<RoomId> id = m_context.alarms.takeDue(m_context.now)) {
         Room &room = m_rooms.at(*id);
-        change(room, [&room] { room.runner()->tick(); });
+        change(room, [&room] { room.ring(); });
     }
 }
 
@@ -142,14 +165,13 @@ RoomId RoomManager::roomOf(SessionId id) const
 
 Refusal RoomManager::enter(const SessionInfo &session, const wire::CreateRoom &request)
 {
-    if (const Refusal refusal = refusalToCreate(request))
-        return refusal;
-    seat(session, create(request), false, true);
-    return {};
+    return create(session, request, true);
 }
 
 Refusal RoomManager::enter(const SessionInfo &session, const wire::JoinRoom &request)
 {
+    if (std::ssize(request.data) > wire::MaxDataBytes)
+        return ErrorCode::Invalid;
     Room *room = find(request);
     const bool byCode = request.room == RoomId{};
     const bool guessing = byCode || (room && room->flags().testFlag(RoomFlag::HasPassword));
@@ -161,36 +183,31 @@ Refusal RoomManager::enter(const SessionInfo &session, const wire::JoinRoom &req
         room ? room->refusalFor(session, request.password, request.spectate) : ErrorCode::NotFound;
     if (refusal == ErrorCode::WrongPassword || (byCode && !room))
         m_guesses.spend(session.address, m_context.now);
-    if (!refusal)
-        seat(session, *room, request.spectate);
-    return refusal;
+    return refusal ? refusal : seat(session, *room, request.spectate, false, request.data);
 }
 
 Refusal RoomManager::enter(const SessionInfo &session, const wire::QuickMatch &request)
 {
     Room *room = findOpen(session, {request.mode, request.seats});
-    if (!room) {
-        const wire::CreateRoom setup{.seats = request.seats, .mode = request.mode};
-        if (const Refusal refusal = refusalToCreate(setup))
-            return refusal;
-        room = &create(setup);
-    }
-    seat(session, *room);
-    return {};
+    // One whom a room's logic turns away may be welcome in a new room.
+    if (room && !seat(session, *room, false, false, {}))
+        return Accepted;
+    return create(session, {.seats = request.seats, .mode = request.mode}, false);
 }
 
 Refusal RoomManager::refusalToCreate(const wire::CreateRoom &setup) const
 {
-    const bool valid =
-        setup.seats >= 1 && setup.seats <= wire::MaxSeats && isCleanText(setup.name, wire::MaxLabelBytes)
-        && isCleanText(setup.mode, wire::MaxLabelBytes) && std::ssize(setup.password) <= wire::MaxLabelBytes;
-    if (!valid)
+    if (!Room::isValid(setup))
         return ErrorCode::Invalid;
+    if (m_context.onlyKnownModes && !m_context.modes.contains(toQString(setup.mode)))
+        return ErrorCode::NotFound;
     return m_context.draining ? Refusal(ErrorCode::Unavailable) : Refusal();
 }
 
-Room &RoomManager::create(const wire::CreateRoom &setup)
+Refusal RoomManager::create(const SessionInfo &session, const wire::CreateRoom &setup, bool answersCreated)
 {
+    if (const Refusal refusal = refusalToCreate(setup))
+        return refusal;
     do
         m_lastId = (m_lastId & ~m_idMask) | ((m_lastId + 1) & m_idMask);
     while (m_lastId == 0 || m_rooms.contains(RoomId{m_lastId}));
@@ -202,7 +219,9 @@ Room &RoomManager::create(const wire::CreateRoom &setup)
     const RoomId id{m_lastId};
     Room &room = m_rooms.try_emplace(id, m_context, id, code, setup).first->second;
     m_roomOfCode.emplace(code, &room);
-    return room;
+    if (room.runner())
+        m_fixedSeats[{setup.mode, setup.seats}] = room.setup().seats;
+    return seat(session, room, setup.spectate && !session.plain, answersCreated, setup.data);
 }
 
 Room *RoomManager::find(const wire::JoinRoom &request)
@@ -217,8 +236,10 @@ Room *RoomManager::find(const wire::JoinRoom &request)
                                                                                        : &found->second;
 }
 
-Room *RoomManager::findOpen(const SessionInfo &session, const Kind &kind)
+Room *RoomManager::findOpen(const SessionInfo &session, Kind kind)
 {
+    if (const auto fixed = m_fixedSeats.find(kind); fixed != m_fixedSeats.end())
+        kind.second = fixed->second;
     auto open = m_openToQuickMatch.lower_bound({kind, RoomId{}});
     for (; open != m_openToQuickMatch.end() && open->first == kind; ++open) {
         m_context.turn.spent += cost::Packet;
@@ -228,26 +249,42 @@ Room *RoomManager::findOpen(const SessionInfo &session, const Kind &kind)
     return nullptr;
 }
 
-void RoomManager::seat(const SessionInfo &session, Room &room, bool spectate, bool creates)
+/// May destroy the room.
+Refusal RoomManager::seat(const SessionInfo &session, Room &room, bool spectate, bool creates, ByteView data)
 {
-    m_roomOfSession.emplace(session.id, &room);
-    room.enter(session, spectate, creates);
+    const Refusal refusal = room.logicsRefusalFor(session, spectate, creates, data);
+    std::string explanation = std::move(m_context.explanation); // Later hooks must not change it.
+    if (!refusal) {
+        m_roomOfSession.emplace(session.id, &room);
+        room.enter(session, spectate, creates);
+    }
     settle(room);
+    m_context.explanation = std::move(explanation);
+    return refusal;
 }
 
 void RoomManager::depart(SessionId id, Room &room, CloseReason reason)
 {
     m_roomOfSession.erase(id);
-    room.depart(id, reason);
+    room.depart({id, reason});
     settle(room);
 }
 
 /// Follows a change to the room, and may destroy it.
 void RoomManager::settle(Room &room)
 {
+    LogicRunner *runner = room.runner();
+    while (const auto kick = runner ? runner->takeKick() : std::nullopt) {
+        if (room.find(kick->first)) {
+            m_roomOfSession.erase(kick->first);
+            room.kick(kick->first, kick->second);
+        }
+    }
     reindex(room);
     if (room.isOver())
-        dissolve(room, CloseReason::Leaving);
+        dissolve(room, runner && runner->hasFailed() ? CloseReason::LogicFailed : CloseReason::Leaving);
+    else
+        room.setAlarm();
 }
 
 void RoomManager::reindex(Room &room)
@@ -269,10 +306,12 @@ void RoomManager::dissolve(Room &room, CloseReason reason)
 {
     if (room.runner() && room.isPlaying())
         room.endMatch();
+    if (room.runner())
+        room.publishState(); // A match's result may be the last that its logic has set.
     while (!room.members().empty()) {
         const SessionId member = room.members().back().id;
         m_roomOfSession.erase(member);
-        room.remove(member, reason);
+        room.remove({member, reason});
     }
     m_roomOfCode.erase(room.code());
     m_rooms.erase(room.id());

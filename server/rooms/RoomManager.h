@@ -22,19 +22,30 @@ public:
     /// For rooms created from now on.
     void setModes(RoomModes modes) { m_context.modes = std::move(modes); }
 
+    /// If so, a mode without logic is NotFound.
+    void setOnlyKnownModes(bool only) { m_context.onlyKnownModes = only; }
+    void stopSharingTime() { m_context.sharesTime = false; }
+    void setEpoch(Duration epoch) { m_context.epoch = epoch; }
+    quint64 epochMs() const { return m_context.epochMs(); }
+    Mailbox &mailbox() const { return *m_context.mailbox; }
+
     Refusal handle(const SessionInfo &session, const wire::RoomRequest &request);
+
+    /// What a room's logic has said of the request that handle() has just refused, once.
+    std::optional<std::string> takeExplanation();
 
     /// The load on the room that `session` is in or, with this request, would enter.
     RoomLoad loadFor(const SessionInfo &session, const wire::Frame &request = {});
     TurnWork &turn() { return m_context.turn; }
 
-    /// Runs the ticks of room logic that are due, one for each room at most.
+    /// Runs what has been posted to room logic, its ticks and timers that are due, and publishes its state.
     void tick();
-    Instant nextTick() const { return m_context.ticks.next(); }
+    Instant nextTick() const { return m_context.alarms.next(); }
 
     /// These do nothing for a session that is in no room.
     void sessionEnded(SessionId id, CloseReason reason);
     void setAway(SessionId id, bool away);
+    void resendState(SessionId id);
 
     /// For a server that stops. Logic would otherwise see its players forfeit one by one, and never see those
     /// of other nodes leave.
@@ -62,10 +73,10 @@ private:
     Refusal enter(const SessionInfo &session, const wire::QuickMatch &request);
 
     Refusal refusalToCreate(const wire::CreateRoom &setup) const;
-    Room &create(const wire::CreateRoom &setup);
+    Refusal create(const SessionInfo &session, const wire::CreateRoom &setup, bool answersCreated);
     Room *find(const wire::JoinRoom &request);
-    Room *findOpen(const SessionInfo &session, const Kind &kind);
-    void seat(const SessionInfo &session, Room &room, bool spectate = false, bool creates = false);
+    Room *findOpen(const SessionInfo &session, Kind kind);
+    Refusal seat(const SessionInfo &session, Room &room, bool spectate, bool creates, ByteView data);
 
     void depart(SessionId id, Room &room, CloseReason reason);
     void change(Room &room, const auto &how);
@@ -78,6 +89,7 @@ private:
     std::unordered_map<SessionId, Room *> m_roomOfSession;
     std::unordered_map<std::string, Room *> m_roomOfCode;
     std::set<std::pair<Kind, RoomId>> m_openToQuickMatch; ///< Oldest first within each kind.
+    std::map<Kind, quint16> m_fixedSeats; ///< What logic has lately made of the seats that were asked for.
     std::set<RoomId> m_playing;
     AddressLimiter m_guesses{{1, 20s}}; ///< Of wrong codes and passwords.
     quint32 m_lastId = 0;

@@ -3,6 +3,8 @@
 #include "wire/ListPackets.h"
 #include "wire/RoomEvents.h"
 
+#include <QByteArray>
+
 #include <span>
 
 namespace muster {
@@ -23,6 +25,9 @@ public:
     /// Returns the size of the packet, or 0 if it was not built because no one would get it.
     virtual qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to,
                               SessionId except) = 0;
+
+    /// For encoded StateUpdates. A member who misses one must be given to RoomManager::resendState().
+    virtual void deliverState(const QByteArray &packets, std::span<const SessionId> to) = 0;
 
     /// A room, public or not, is new or may have changed.
     virtual void list(const RoomListing &room) = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Member.h"
+#include "SharedState.h"
 
 #include <set>
 #include <vector>
@@ -14,6 +15,8 @@ struct RoomRecord {
     wire::CreateRoom setup;
     std::vector<Member> members; ///< Longest present first.
     SessionId host{};            ///< 0 while no player is connected.
+    SessionId screen{};          ///< A creator who spectates, and is host for as long as it stays.
+    SharedState state;
     Properties properties{wire::MaxRoomPropertyBytes};
     quint32 revision = 1;
     quint32 match = 0;

@@ -2,7 +2,7 @@
 
 #include "wire/Ids.h"
 
-#include <QtGlobal>
+#include <QByteArray>
 
 #include <array>
 #include <string>
@@ -17,6 +17,7 @@ struct SessionInfo {
     SessionId id{};
     std::string name;
     std::string subject; ///< Its ticket's `sub`, if it has one.
+    QByteArray claims{}; ///< All of its ticket's, as JSON.
     AddressGroup address{};
     bool plain = true; ///< Has not sent Hello.
 };

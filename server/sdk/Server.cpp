@@ -103,8 +103,15 @@ quint16 Server::port() const
 
 int runServer(int argc, char **argv, RoomModes modes)
 {
+    return runServer(argc, argv, {},
+                     [&modes](const QCommandLineParser & /*options*/) { return std::move(modes); });
+}
+
+int runServer(int argc, char **argv, const QList<QCommandLineOption> &options,
+              const std::function<RoomModes(const QCommandLineParser &)> &makeModes)
+{
     const QString name = QFileInfo(QFile::decodeName(argv[0])).completeBaseName();
-    return runProgram({.name = name, .modes = std::move(modes)}, argc, argv);
+    return runProgram({name, options, makeModes}, argc, argv);
 }
 
 } // namespace muster

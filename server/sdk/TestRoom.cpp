@@ -2,10 +2,13 @@
 #include "RoomManager.h"
 #include "api/RoomValues.h"
 #include "text/Text.h"
+#include "wire/Codec.h"
+#include "wire/PacketReader.h"
 
 #include <muster/TestRoom.h>
 
 #include <QDebug>
+#include <QJsonDocument>
 #include <QRandomGenerator>
 
 #include <utility>
@@ -18,32 +21,50 @@ class TestRoom::Stage : private RoomOutput
 public:
     Stage(LogicFactory makeLogic, const RoomOptions &options) : m_setup(wire::requestFor(options))
     {
+        rooms.stopSharingTime();
         rooms.setModes({{options.mode, std::move(makeLogic)}});
     }
 
     Refusal ask(quint64 from, const wire::RoomRequest &request)
     {
-        return rooms.handle({.id = SessionId{from}}, request);
+        return note(rooms.handle({.id = SessionId{from}}, request));
     }
 
-    quint64 enter(const QString &name, const QString &subject, bool spectate)
+    quint64 enter(const TestJoiner &joiner, bool mayCreate)
     {
         const SessionInfo session{.id = SessionId{++m_lastId},
-                                  .name = name.toStdString(),
-                                  .subject = subject.toStdString(),
+                                  .name = joiner.name.toStdString(),
+                                  .subject = joiner.claims[u"sub"].toString().toStdString(),
+                                  .claims = QJsonDocument(joiner.claims).toJson(QJsonDocument::Compact),
                                   .plain = false};
-        const bool creates = m_code.empty() && !spectate;
-        const Refusal refusal =
-            creates ? rooms.handle(session, m_setup)
-                    : rooms.handle(session, wire::JoinRoom{{}, m_code, m_setup.password, spectate});
-        return refusal ? 0 : m_lastId;
+        wire::CreateRoom create = m_setup;
+        create.spectate = create.spectate || joiner.spectate;
+        create.data = joiner.data.isEmpty() ? create.data : Bytes(joiner.data);
+        const wire::JoinRoom join{
+            {}, m_code, room() ? room()->setup().password : "", joiner.spectate, joiner.data};
+        return note(m_code.empty() && mayCreate ? rooms.handle(session, create) : rooms.handle(session, join))
+                   ? 0
+                   : m_lastId;
+    }
+
+    /// Ends the server's turn.
+    Refusal note(Refusal refusal = {})
+    {
+        if (refusal)
+            explanation = toQString(rooms.takeExplanation().value_or(""));
+        rooms.tick();
+        return refusal;
     }
 
     const Room *room() const { return rooms.all().empty() ? nullptr : &rooms.all().begin()->second; }
 
     Instant now;
     QString failure;
+    QString explanation;
     std::map<quint64, QList<RoomMessage>> inboxes;
+    std::map<quint64, QStringList> chats;
+    std::map<quint64, QMap<QString, QByteArray>> states;
+    std::map<quint64, std::pair<CloseReason, QString>> removals;
     RoomManager rooms{*this, now, [random = QRandomGenerator(1)]() mutable { return random.generate64(); },
                       [this](const QString &text) {
                           failure = text;
@@ -57,11 +78,36 @@ private:
             m_code = state->code;
         const auto *message = std::get_if<wire::Message>(&event);
         for (const SessionId id : to) {
+            if (const auto *said = std::get_if<wire::Said>(&event))
+                chats[quint64(id)].append(toQString(said->text));
+            if (const auto *left = std::get_if<wire::MemberLeft>(&event); left && left->member == id)
+                removals[quint64(id)] = {left->reason, toQString(left->text.value_or(""))};
+            if (std::holds_alternative<wire::RoomLeft>(event))
+                states.erase(quint64(id));
             if (message && id != except)
                 inboxes[quint64(id)].append({quint64(message->from), quint64(id), message->channel,
                                              toQByteArray(message->payload.bytes)});
         }
         return 0;
+    }
+    void deliverState(const QByteArray &packets, std::span<const SessionId> to) override
+    {
+        wire::PacketReader reader;
+        reader.feed(packets);
+        for (wire::Frame frame; reader.next(frame) == wire::PacketReader::Result::PacketReady;) {
+            const auto update = wire::decode<wire::StateUpdate>(frame.body()).value_or(wire::StateUpdate());
+            for (const SessionId id : to)
+                applyTo(states[quint64(id)], update);
+        }
+    }
+    static void applyTo(QMap<QString, QByteArray> &state, const wire::StateUpdate &update)
+    {
+        if (update.part.testFlag(wire::PartFlag::Reset))
+            state.clear();
+        for (const wire::StateEntry &entry : update.changed)
+            state.insert(toQString(entry.id), toQByteArray(entry.value));
+        for (const std::string &key : update.gone)
+            state.remove(toQString(key));
     }
     void list(const RoomListing & /*room*/) override {}
     void unlist(RoomId /*room*/) override {}
@@ -81,22 +127,30 @@ TestRoom::~TestRoom() = default;
 
 quint64 TestRoom::join(const QString &name, const QString &subject)
 {
-    return m_stage->enter(name, subject, false);
+    return enter({name, subject.isEmpty() ? QJsonObject() : QJsonObject{{QStringLiteral("sub"), subject}}});
 }
 
 quint64 TestRoom::spectate(const QString &name)
 {
-    return m_stage->enter(name, {}, true);
+    return m_stage->enter({.name = name, .spectate = true}, false);
+}
+
+quint64 TestRoom::enter(const TestJoiner &joiner)
+{
+    return m_stage->enter(joiner, true);
 }
 
 void TestRoom::leave(quint64 member, CloseReason reason)
 {
     m_stage->rooms.sessionEnded(SessionId{member}, reason);
+    m_stage->states.erase(member);
+    m_stage->note();
 }
 
 void TestRoom::setAway(quint64 member, bool away)
 {
     m_stage->rooms.setAway(SessionId{member}, away);
+    m_stage->note();
 }
 
 Refusal TestRoom::setReady(quint64 member, bool ready)
@@ -129,6 +183,11 @@ Refusal TestRoom::sendTo(quint64 from, quint64 to, const QByteArray &payload, qu
     return m_stage->ask(from, wire::Send{SessionId{to}, channel, {payload}});
 }
 
+Refusal TestRoom::say(quint64 from, const QString &text)
+{
+    return m_stage->ask(from, wire::Say{text.toStdString()});
+}
+
 Refusal TestRoom::setRoomProperty(quint64 host, const QString &key, const QByteArray &value)
 {
     return m_stage->ask(host, wire::SetProperty{{}, key.toStdString(), value});
@@ -142,8 +201,9 @@ Refusal TestRoom::setMemberProperty(quint64 member, const QString &key, const QB
 void TestRoom::wait(std::chrono::nanoseconds duration)
 {
     const Instant until = m_stage->now + duration;
+    m_stage->note();
     while (m_stage->rooms.nextTick() <= until) {
-        m_stage->now = m_stage->rooms.nextTick();
+        m_stage->now = std::max(m_stage->now, m_stage->rooms.nextTick());
         m_stage->rooms.tick();
     }
     m_stage->now = until;
@@ -152,6 +212,27 @@ void TestRoom::wait(std::chrono::nanoseconds duration)
 QList<RoomMessage> TestRoom::takeMessages(quint64 member)
 {
     return std::exchange(m_stage->inboxes[member], {});
+}
+
+QStringList TestRoom::takeChat(quint64 member)
+{
+    return std::exchange(m_stage->chats[member], {});
+}
+
+QMap<QString, QByteArray> TestRoom::stateSeenBy(quint64 member) const
+{
+    return m_stage->states[member];
+}
+
+std::optional<std::pair<CloseReason, QString>> TestRoom::removal(quint64 member) const
+{
+    const auto found = m_stage->removals.find(member);
+    return found == m_stage->removals.end() ? std::nullopt : std::optional(found->second);
+}
+
+QString TestRoom::explanation() const
+{
+    return m_stage->explanation;
 }
 
 RoomInfo TestRoom::room() const

@@ -45,6 +45,8 @@ QString departureFor(CloseReason reason)
         return u"left the room"_s;
     case CloseReason::Kicked:
         return u"was removed from the room"_s;
+    case CloseReason::LogicFailed:
+        return u"left the room, whose rules failed"_s;
     case CloseReason::LinkLost:
         return u"did not come back, and left the room"_s;
     default:
@@ -90,7 +92,7 @@ void Narrator::followConnection()
                   why.reason == CloseReason::Leaving ? Topic::Connection : Topic::Problem);
     });
     connect(&m_client, &Client::requestFailed, this,
-            [this](const RequestError &error) { emit told(error.text, Topic::Problem); });
+            [this](const RequestError &error) { emit told(printable(error.text), Topic::Problem); });
     connect(&m_client, &Client::noticeReceived, this,
             [this](const QString &text) { emit told(u"Notice: "_s + printable(text), Topic::Connection); });
 }

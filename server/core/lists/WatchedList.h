@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ClientConnection.h"
-#include "wire/ListPackets.h"
+#include "wire/ListParts.h"
 
 #include <map>
 
@@ -107,21 +107,10 @@ private:
         return update;
     }
 
-    static QByteArray encodeInParts(const Update &update)
+    static QByteArray encodeInParts(Update update)
     {
-        constexpr std::size_t PartSize = 400; // The longest row and a gone id take 149 bytes together.
-        const std::size_t length = std::max(update.changed.size(), update.gone.size());
         QByteArray packets;
-        for (std::size_t start = 0; start == 0 || start < length; start += PartSize) {
-            const auto partOf = [start](const auto &items) {
-                return std::vector(items.begin() + std::min(start, items.size()),
-                                   items.begin() + std::min(start + PartSize, items.size()));
-            };
-            Update part{start == 0 ? update.part : wire::PartFlags(), partOf(update.changed),
-                        partOf(update.gone)};
-            part.part.setFlag(wire::PartFlag::More, start + PartSize < length);
-            wire::appendTo(packets, part);
-        }
+        wire::appendInParts(packets, std::move(update));
         return packets;
     }
 

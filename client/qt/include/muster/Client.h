@@ -49,6 +49,9 @@ class Client : public QObject
     Q_PROPERTY(muster::RoomInfo room READ room NOTIFY roomChanged)
     Q_PROPERTY(muster::MemberInfo self READ self NOTIFY roomChanged)
     Q_PROPERTY(QVariantMap roomProperties READ properties NOTIFY roomChanged)
+    Q_PROPERTY(QVariantMap sharedState READ sharedState NOTIFY sharedStateChanged)
+    Q_PROPERTY(QVariantMap sharedTexts READ sharedTexts NOTIFY sharedStateChanged)
+    Q_PROPERTY(QString leaveText READ leaveText NOTIFY roomLeft)
 
 public:
     enum class State {
@@ -98,6 +101,10 @@ public:
     quint64 sessionId() const;  ///< 0 without a session.
     double roundTripMs() const; ///< The latest measurement; negative while there is none.
 
+    /// The server's clock, in milliseconds since 1970, to within half a round trip: for countdowns. It is 0
+    /// until a session's first roundTripChanged().
+    Q_INVOKABLE qint64 serverTimeMs() const;
+
     /// Requests that the server has not yet confirmed. It confirms within about a second.
     Q_INVOKABLE int unconfirmedRequests() const;
 
@@ -116,6 +123,18 @@ public:
     /// One of them; empty where it is not set.
     Q_INVOKABLE QByteArray roomProperty(const QString &key) const { return memberProperty(0, key); }
     Q_INVOKABLE QByteArray memberProperty(quint64 member, const QString &key) const;
+
+    /// What the room's logic shares with this member. Each value is a QByteArray or, in sharedTexts(), that
+    /// read as UTF-8. Both are made anew for each call.
+    QVariantMap sharedState() const;
+    QVariantMap sharedTexts() const;
+
+    /// One of them; empty where it is not set.
+    Q_INVOKABLE QByteArray sharedValue(const QString &key) const;
+    Q_INVOKABLE QString sharedText(const QString &key) const { return QString::fromUtf8(sharedValue(key)); }
+
+    /// Inside roomLeft() or memberLeft(), and until the next: the logic's sentence for that, if it gave one.
+    QString leaveText() const;
 
     /// Starts a new session, leaving the current one. `address` is read as people type it: `host`,
     /// `host:port`, `[::1]:7777` or a `tcp://`, `tls://`, `ws://` or `wss://` URL. For a bad address, name or
@@ -138,6 +157,11 @@ public:
     Q_INVOKABLE quint64 joinRoom(quint32 roomId, const QString &password = {}, bool spectate = false);
     Q_INVOKABLE quint64 joinRoomByCode(const QString &code, const QString &password = {},
                                        bool spectate = false);
+    /// The same with up to 1 KiB of `data` for the room's logic alone.
+    Q_INVOKABLE quint64 joinRoomWith(const QByteArray &data, quint32 roomId, const QString &password = {},
+                                     bool spectate = false);
+    Q_INVOKABLE quint64 joinRoomByCodeWith(const QByteArray &data, const QString &code,
+                                           const QString &password = {}, bool spectate = false);
     /// Joins the oldest open room with this many seats and this mode, or creates one.
     Q_INVOKABLE quint64 quickMatch(int seats, const QString &mode = {});
     Q_INVOKABLE quint64 leaveRoom();
@@ -187,8 +211,8 @@ signals:
 
     /// room(), members() and properties() are complete. What was there before has no signals of its own.
     void roomEntered(const muster::RoomInfo &room);
-    /// Leaving after leaveRoom() and when the room has ended; Kicked; LinkLost if the room's node of a
-    /// cluster is lost; or why the session ended.
+    /// Leaving after leaveRoom() and when the room has ended; Kicked; LogicFailed; LinkLost if the room's
+    /// node of a cluster is lost; or why the session ended.
     void roomLeft(muster::CloseReason reason);
     /// room(), self() or a property of the room has changed.
     void roomChanged();
@@ -197,6 +221,12 @@ signals:
     void memberLeft(const muster::MemberInfo &member, muster::CloseReason reason);
     /// `owner` is a member, or 0 for the room. An empty value was erased.
     void propertyChanged(quint64 owner, const QString &key, const QByteArray &value);
+    /// One of these two for each key that differs, once all of an update is in sharedState(). Leaving a room
+    /// empties that without them.
+    void sharedStateSet(const QString &key, const QByteArray &value);
+    void sharedStateErased(const QString &key);
+    /// After those of one update, and on leaving a room.
+    void sharedStateChanged();
     /// The answer to setReady().
     void readyCounted(int ready, int players);
     /// `players` are in seat order; room() has the match's number and seed.

@@ -29,6 +29,7 @@ struct RequestError {
     Q_PROPERTY(Cause cause MEMBER cause)
     Q_PROPERTY(muster::ErrorCode code MEMBER code)
     Q_PROPERTY(QString text MEMBER text)
+    Q_PROPERTY(QString explanation MEMBER explanation)
 
 public:
     enum class Request {
@@ -61,7 +62,8 @@ public:
     Request request{};
     Cause cause{};
     ErrorCode code{};
-    QString text; ///< A sentence for people.
+    QString text;          ///< A sentence for people.
+    QString explanation{}; ///< The words of the room's logic alone, if it gave any.
 };
 
 /// The end of a link, of an attempt to connect, or of a session.

@@ -76,6 +76,8 @@ struct RoomOptions {
     QString password;
     bool isPrivate = false; ///< In no list; joined by its code.
     bool lateJoin = false;  ///< Free seats can be taken during a match.
+    QByteArray data{};      ///< Up to 1 KiB, for the room's logic alone.
+    bool spectate = false;  ///< Be the room's screen: its host, without a seat.
 };
 
 } // namespace muster

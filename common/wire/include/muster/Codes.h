@@ -30,6 +30,7 @@ enum class CloseReason {
     Version,
     Draining,
     LinkLost,
+    LogicFailed, ///< Only for leaving a room: its rules threw an exception or ran too long.
 };
 
 /// Why the server refused a request. Treat an unknown value as a general failure.

@@ -2,7 +2,9 @@
 
 #include <muster/Rooms.h>
 
+#include <QJsonObject>
 #include <QList>
+#include <QStringList>
 
 #include <chrono>
 #include <functional>
@@ -24,6 +26,20 @@ struct RoomMessage {
     quint64 to = 0;   ///< A member, or 0 for every member but the sender.
     quint16 channel = 0;
     QByteArray payload;
+};
+
+/// A way into a room from any thread, as for the answer of a database. It may outlive the room and the
+/// server.
+class RoomHandle
+{
+public:
+    /// Has `job` run soon as a hook of the room, in the order posted. If the room ends first, the job is only
+    /// destroyed; so it may capture the logic's `this`. False if the room has ended already.
+    bool post(std::function<void()> job) const;
+
+private:
+    friend class RoomLogic;
+    std::weak_ptr<void> m_address;
 };
 
 /// A game's rules. The server makes one for each room whose mode is in its RoomModes, and destroys it with
@@ -55,6 +71,8 @@ protected:
 
     /// The room is new and still empty. Properties set here are there when its creator enters.
     virtual void roomOpened() {}
+    /// The same with the creator's RoomOptions::data. Override either.
+    virtual void roomOpened(const QByteArray & /*data*/) { roomOpened(); }
 
     /// These three are for spectators too. One who has left is no longer among the members(), but during
     /// memberLeft() subjectOf() and memberProperty() still answer for it.
@@ -71,10 +89,24 @@ protected:
     /// In any phase. Nobody has seen the message yet, and nobody will unless it is passed to relay().
     virtual Refusal messageReceived(RoomMessage message);
 
-    /// See startTicks().
+    /// A line of chat, from a player or a spectator. Nobody will see it unless it is passed to relayChat().
+    virtual Refusal chatReceived(quint64 from, const QString &text);
+
+    /// See startTicks() and startTimer().
     virtual void tick() {}
+    virtual void timerFired(const QString & /*name*/) {}
 
     // Questions about requests that a room without logic would carry out.
+
+    /// Asked for each who would enter, the creator too, once seats and password allow it. It is no member
+    /// yet, but subjectOf() and claimsOf() answer for it. `data` is what it sent with its request.
+    virtual Refusal allowsJoin(const MemberInfo & /*member*/, const QByteArray & /*data*/)
+    {
+        return Accepted;
+    }
+
+    /// Whether the creator may be the room's screen: a host without a seat, which can send messages.
+    virtual bool allowsScreen() const { return false; }
 
     /// Asked when the host starts a match (else NotReady), and when a Ready leaves every seat ready.
     virtual bool allowsMatchStart() const { return true; }
@@ -90,9 +122,15 @@ protected:
         return false;
     }
 
+    /// To return from a hook or a question: a refusal with a sentence that the player sees, cut to 1,024
+    /// bytes.
+    Refusal refuse(const QString &sentence, ErrorCode code = ErrorCode::NotAllowed) const;
+    bool deny(const QString &sentence) const { return !refuse(sentence); }
+
     // Queries
 
     RoomInfo room() const;
+    RoomOptions options() const; ///< Without the creator's `data`.
 
     /// Players by seat, then spectators.
     QList<MemberInfo> members() const;
@@ -102,10 +140,18 @@ protected:
 
     /// The `sub` of the member's ticket; empty on a server without tickets.
     QString subjectOf(quint64 member) const;
+    QJsonObject claimsOf(quint64 member) const;
 
     /// Empty where it is not set.
     QByteArray roomProperty(const QString &key) const;
     QByteArray memberProperty(quint64 member, const QString &key) const;
+
+    /// Of the shared state, whatever its audience. Nothing where it is not set.
+    std::optional<QByteArray> state(const QString &key) const;
+    QStringList stateKeys() const;
+
+    /// Milliseconds since 1970, on the clock that Client::serverTimeMs() follows: for a countdown's end.
+    qint64 serverTime() const;
 
     /// The time since roomOpened(), which stands still during a hook and is virtual in a TestRoom.
     std::chrono::nanoseconds elapsed() const;
@@ -115,6 +161,9 @@ protected:
 
     // Actions. One that returns false has done nothing: there is no such member, or a limit was passed.
 
+    /// Only in roomOpened(): fixes the seats, name, password and flags, whatever the creator asked for.
+    bool setOptions(const RoomOptions &options);
+
     /// Passes a player's message on, changed or not. A payload may have 65,521 bytes.
     bool relay(const RoomMessage &message);
 
@@ -122,9 +171,23 @@ protected:
     bool send(const QByteArray &payload, quint16 channel = 0);
     bool sendTo(quint64 member, const QByteArray &payload, quint16 channel = 0);
 
-    /// State that every member sees, latecomers too. An empty value erases. A key may have 64 bytes; keys and
-    /// values together 8 KiB for the room and 1 KiB for a member. A change to the room's clears every ready
-    /// flag.
+    /// To every member, as from a member or, for 0, from the logic: up to 1,024 bytes without control
+    /// characters.
+    bool relayChat(quint64 from, const QString &text);
+
+    /// Shared state: a key for every member or, with an `audience`, for those ids alone. No one else learns
+    /// even its name. Changes leave together, after the messages, at the end of the server's turn. A key may
+    /// have 128 bytes, a value 32 KiB and an audience 128 ids; a room 16,384 keys and 1 MiB.
+    bool setState(const QString &key, const QByteArray &value);
+    bool setState(const QString &key, const QByteArray &value, const QList<quint64> &audience);
+    bool eraseState(const QString &key);
+
+    /// Puts a member out for good once this hook has returned. Every member gets the sentence.
+    bool kick(quint64 member, const QString &sentence = {});
+
+    /// Small values that every member sees, latecomers too. An empty value erases. A key may have 64 bytes;
+    /// keys and values together 8 KiB for the room and 1 KiB for a member. A change to the room's clears
+    /// every ready flag.
     bool setRoomProperty(const QString &key, const QByteArray &value);
     bool setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
 
@@ -143,6 +206,17 @@ protected:
     /// integer division `1s / 60` is, it throws std::invalid_argument; 60 Hz is `1'000'000us / 60`.
     void startTicks(std::chrono::nanoseconds interval);
     void stopTicks();
+
+    /// Calls timerFired() once, after `delay` or 1 ms if that is more, in place of any timer of this name. A
+    /// room may have 1,024.
+    bool startTimer(const QString &name, std::chrono::nanoseconds delay);
+    bool stopTimer(const QString &name);
+
+    RoomHandle handle() const;
+
+    /// The server takes a hook to last 10 µs. Telling it of a slow one makes this room wait, and not the
+    /// others.
+    void accountFor(std::chrono::nanoseconds work) const;
 
 private:
     friend class LogicRunner;

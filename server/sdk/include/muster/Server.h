@@ -2,6 +2,7 @@
 
 #include <muster/RoomLogic.h>
 
+#include <QCommandLineParser>
 #include <QObject>
 #include <QStringList>
 
@@ -69,5 +70,10 @@ private:
 /// The whole `main` of a dedicated server: `muster-server --headless` with a game's modes. It makes the
 /// QCoreApplication, takes over signals and logging, and returns the exit code.
 int runServer(int argc, char **argv, RoomModes modes);
+
+/// The same with options of the game's own, which --help lists too. `makeModes` reads them; if it throws a
+/// std::exception, the program ends with that as a usage error.
+int runServer(int argc, char **argv, const QList<QCommandLineOption> &options,
+              const std::function<RoomModes(const QCommandLineParser &)> &makeModes);
 
 } // namespace muster

@@ -2,7 +2,17 @@
 
 #include <muster/RoomLogic.h>
 
+#include <QMap>
+
 namespace muster {
+
+/// One who asks to enter a TestRoom.
+struct TestJoiner {
+    QString name{};
+    QJsonObject claims{};  ///< Of its ticket, with `sub`.
+    QByteArray data{};     ///< For the creator, in place of RoomOptions::data.
+    bool spectate = false; ///< The first to do so is the room's screen.
+};
 
 /// One real room around a RoomLogic, for unit tests: no socket, no thread, no event loop, and a clock that
 /// moves only in wait(). Match seeds are the same in every run.
@@ -27,6 +37,7 @@ public:
     /// creates the room, and is host. `subject` stands for a ticket's `sub`.
     quint64 join(const QString &name = {}, const QString &subject = {});
     quint64 spectate(const QString &name = {});
+    quint64 enter(const TestJoiner &joiner);
     void leave(quint64 member, CloseReason reason = CloseReason::Leaving);
     void setAway(quint64 member, bool away = true);
 
@@ -36,14 +47,27 @@ public:
     Refusal kick(quint64 host, quint64 member);
     Refusal send(quint64 from, const QByteArray &payload, quint16 channel = 0);
     Refusal sendTo(quint64 from, quint64 to, const QByteArray &payload, quint16 channel = 0);
+    Refusal say(quint64 from, const QString &text);
     Refusal setRoomProperty(quint64 host, const QString &key, const QByteArray &value);
     Refusal setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
 
-    /// Lets time pass, with every tick that falls in it.
+    /// The logic's sentence for the last request or join that was refused.
+    QString explanation() const;
+
+    /// Lets time pass, with what has been posted and every tick and timer that falls in it.
     void wait(std::chrono::nanoseconds duration);
 
     /// What has reached `member` since the last call, oldest first. `to` is always `member`.
     QList<RoomMessage> takeMessages(quint64 member);
+
+    /// The same for chat.
+    QStringList takeChat(quint64 member);
+
+    /// The shared state as `member` holds it, built from what it has been sent.
+    QMap<QString, QByteArray> stateSeenBy(quint64 member) const;
+
+    /// Why `member` was put out, and in which words. Nothing while it is in, or if it left by itself.
+    std::optional<std::pair<CloseReason, QString>> removal(quint64 member) const;
 
     /// These are empty before the first join() and after the room has ended.
     RoomInfo room() const;
