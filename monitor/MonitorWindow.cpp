@@ -70,7 +70,7 @@ void MonitorWindow::addPages()
     auto *sessions = new SessionsPage(*m_commands);
     auto *inspector = new InspectorPage(*m_commands);
     addPage(sessions, tr("S&essions"));
-    addPage(new RoomsPage, tr("&Rooms"));
+    addPage(new RoomsPage(*m_commands), tr("&Rooms"));
     addPage(new LoadPage, tr("Lo&ad"));
     addPage(inspector, tr("I&nspector"));
     addPage(new BansPage(*m_commands), tr("&Bans"));

@@ -104,6 +104,41 @@ QList<Column<MemberRow>> memberColumns()
     };
 }
 
+QString audienceText(const admin::StateRow &row)
+{
+    QStringList ids;
+    for (const SessionId id : row.audience)
+        ids.append(textOf(id));
+    return row.forEveryone ? StateTable::tr("Everyone")
+           : ids.isEmpty() ? StateTable::tr("No one")
+                           : ids.join(u", ");
+}
+
+QString valueText(const admin::StateRow &row)
+{
+    const bool isCut = row.bytes > row.excerpt.size();
+    const std::string_view excerpt = row.excerpt;
+    const std::string_view whole = isCut ? cutToBytes(excerpt, std::ssize(excerpt) - 1) : excerpt;
+    const QString text =
+        isUtf8(whole) ? printable(toQString(whole)) : QString::fromLatin1(toQByteArray(whole).toHex(' '));
+    return isCut ? StateTable::tr("%1… (%2)").arg(text, counted(row.bytes, u"byte")) : text;
+}
+
+QList<Column<admin::StateRow>> stateColumns()
+{
+    return {
+        {.title = StateTable::tr("Key"),
+         .sample = u"a-long-key/000"_s,
+         .text = [](const admin::StateRow &row) { return printable(row.key); }},
+        {.title = StateTable::tr("Audience"),
+         .help = StateTable::tr("The sessions that get this key."),
+         .sample = u"Everyone"_s,
+         .text = audienceText,
+         .tone = [](const admin::StateRow &row) { return row.forEveryone ? Tone::Muted : Tone::Warning; }},
+        {.title = StateTable::tr("Value"), .text = valueText},
+    };
+}
+
 QList<Column<RosterEntry>> rosterColumns()
 {
     return {
@@ -186,6 +221,8 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
 RoomTable::RoomTable(QObject *parent) : RowTable(roomColumns(), parent) {}
 
 MemberTable::MemberTable(QObject *parent) : RowTable(memberColumns(), parent) {}
+
+StateTable::StateTable(QObject *parent) : RowTable(stateColumns(), parent) {}
 
 RosterTable::RosterTable(QObject *parent) : RowTable(rosterColumns(), parent) {}
 

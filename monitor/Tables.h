@@ -37,6 +37,14 @@ public:
     explicit MemberTable(QObject *parent = nullptr);
 };
 
+class StateTable : public ui::RowTable<admin::StateRow>
+{
+    Q_OBJECT
+
+public:
+    explicit StateTable(QObject *parent = nullptr);
+};
+
 class RosterTable : public ui::RowTable<wire::RosterEntry>
 {
     Q_OBJECT

@@ -21,9 +21,11 @@ from typing import TextIO
 BIN = Path(__file__).resolve().parent.parent / "build" / "bin"
 SERVERS = {
     "muster": [BIN / "muster-server", "--quiet"],
+    "modes": [BIN / "muster-bench-server", "--quiet", "--rules", BIN.parent.parent / "client" / "bench" / "modes"],
     "nats": ["nats-server", "--addr", "127.0.0.1", "--port", "-1"],
     "relay": [BIN / "muster-bare-relay"],
 }
+PEERS = ("muster", "nats", "relay")
 LISTENING = re.compile(r"(?:listening|client connections) on (\S+)\s")
 NO_RATE_LIMITS = "--max-rate 0 --max-bandwidth 0"
 ENCRYPTED = ("tls", "wss")
@@ -61,7 +63,7 @@ class Comparison:
 
 
 def against_peers(workload: str, figures: list[str], muster_options: str = "") -> Comparison:
-    runs = [Run(target, target, workload, muster_options if target == "muster" else "") for target in SERVERS]
+    runs = [Run(target, target, workload, muster_options if target == "muster" else "") for target in PEERS]
     return Comparison(workload, workload, runs, figures)
 
 
@@ -86,6 +88,11 @@ def transports(arguments: str, figures: list[str], options: str = "") -> list[Co
         )
         for schemes in (("tcp", "ws"), ENCRYPTED)
     ]
+
+
+def logic(arguments: str, figures: list[str], modes: list[str]) -> Comparison:
+    runs = [Run(mode, "modes", f"{arguments} --mode {mode}") for mode in modes]
+    return Comparison("logic", f"logic: {arguments}", runs, figures)
 
 
 def monitor(arguments: str, figures: list[str], options: str = "") -> Comparison:
@@ -137,6 +144,13 @@ COMPARISONS = [
     *transports("admit --sessions 2000", ["admitSeconds", "serverCpuPerSessionUs"]),
     *transports("idle --sessions 5000", ["serverMemoryPerSessionKiB"]),
     Comparison("resume", "resume over wss", [Run("wss", "muster", "resume", scheme="wss")], ["resumeSeconds", *FAULTS]),
+    logic(
+        "rooms --rate 20 --size 327",
+        ["serverCpuPerDeliveryUs", "bytesPerDelivery", "serverCores"],
+        ["relay", "state", "scripted-state"],
+    ),
+    logic("rooms --sessions 1000 --room-size 1 --rate 20", ["serverCpuPerDeliveryUs"], ["echo", "scripted-echo"]),
+    logic("idle --sessions 1000 --room-size 1", ["serverMemoryPerSessionKiB"], ["echo", "scripted-echo"]),
     monitor("flood", ["deliveriesPerServerCpuSecond", *FAULTS], NO_RATE_LIMITS),
     monitor("paced", ["serverCores", "latencyP99Ms", *FAULTS]),
     monitor("idle", ["serverCores"]),
@@ -182,7 +196,7 @@ def display() -> str:
 
 def server_command(run: Run) -> list:
     command = SERVERS[run.target] + run.server_options.split()
-    if run.target != "muster":
+    if run.target in ("nats", "relay"):
         return command + ([certificate()] if run.scheme in ENCRYPTED else [])
     command += ["--listen", f"{run.scheme}://127.0.0.1:0"]
     if run.scheme in ENCRYPTED:
@@ -210,7 +224,7 @@ def serving(run: Run) -> Iterator[tuple[int, str]]:
 
 def start_servers(run: Run, running: contextlib.ExitStack) -> list:
     """Starts what `run` needs, and returns the arguments that aim muster-bench at it."""
-    arguments = ["--target", run.target]
+    arguments = ["--target", "muster" if run.target == "modes" else run.target]
     runs = [run]
     if run.nodes > 1:
         pid, address = running.enter_context(serving(Run("broker", "nats", "")))

@@ -48,6 +48,7 @@ void declareOptions(CommandLine &line)
         {u"sessions"_s, u"How many sessions."_s, u"count"_s},
         {u"duration"_s, u"How long to measure."_s, u"time"_s},
         {u"room-size"_s, u"Players in a room (%1)."_s.arg(defaults.roomSize), u"count"_s},
+        {u"mode"_s, u"The rooms' mode."_s, u"name"_s},
         {u"size"_s, u"Bytes in a message (%1)."_s.arg(defaults.messageSize), u"bytes"_s},
         {u"rate"_s, u"Paced messages a second from each session (%1)."_s.arg(defaults.rate), u"count"_s},
         {u"in-flight"_s, u"Flood messages under way from each session (%1)."_s.arg(defaults.inFlight),
@@ -159,6 +160,7 @@ Options Options::parseOrExit(int &argc, char **argv)
     read(u"in-flight"_s, options.inFlight, parseCount, 1, 1000);
     read(u"duration"_s, options.duration, parseDuration, 100ms, 24h);
     read(u"timeout"_s, options.timeout, parseDuration, 100ms, 1h);
+    options.mode = line.value(u"mode"_s);
     requireFittingScheme(options);
     return options;
 }

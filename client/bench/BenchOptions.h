@@ -19,6 +19,7 @@ struct Options {
     QString workload;
     QList<Endpoint> servers; ///< Sessions are dealt out to them in turn.
     QString caFile;          ///< Empty trusts the system's authorities.
+    QString mode;            ///< Of the rooms.
     Target target = Target::Muster;
     Processes serverPids;
     Processes brokerPids;

@@ -24,5 +24,6 @@ muster_library(muster_bench
 
 muster_program(muster-bench SOURCES main.cpp LINK muster_bench)
 muster_program(muster-bare-relay SOURCES relay/main.cpp LINK muster_transport HEADERS none)
+muster_program(muster-bench-server SOURCES modes/main.cpp LINK Muster::Server)
 
-set_target_properties(muster_bench muster-bench muster-bare-relay PROPERTIES AUTOMOC OFF)
+set_target_properties(muster-bench-server muster_bench muster-bench muster-bare-relay PROPERTIES AUTOMOC OFF)

@@ -131,6 +131,60 @@ void runMessages(const Options &options, Report &report)
     report.addFaults(faults);
 }
 
+/// Has each room's first player send at a steady rate, whatever the room's logic makes of that.
+class RoomPulse final : private Activity
+{
+public:
+    RoomPulse(ClientPool &pool, const Options &options)
+        : m_pool(pool), m_options(options), m_rooms((pool.size() + options.roomSize - 1) / options.roomSize)
+    {
+        pool.setActivity(this);
+    }
+    ~RoomPulse() override { m_pool.setActivity(nullptr); }
+
+private:
+    Instant advance(Instant now) override
+    {
+        for (int sent = 0; sent < m_rooms && m_due <= now;
+             ++sent, m_due += Duration(1s) / m_options.rate / m_rooms)
+            m_pool[int(m_sent++ % m_rooms) * m_options.roomSize].send(m_payload);
+        return m_due;
+    }
+
+    ClientPool &m_pool;
+    const Options &m_options;
+    int m_rooms;
+    std::string m_payload = std::string(m_options.messageSize, '.');
+    qint64 m_sent = 0;
+    Instant m_due = Clock::now();
+};
+
+void runRooms(const Options &options, Report &report)
+{
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
+    {
+        const RoomPulse pulse(pool, options);
+        pool.runFor(u"warming up"_s, warmUpFor(options));
+        const qint64 deliveriesBefore = pool.deliveries();
+        const qint64 bytesBefore = pool.bytesReceived();
+        Meter meter(options);
+        pool.runFor(u"measuring"_s, options.duration);
+        meter.stop();
+        const auto deliveries = double(pool.deliveries() - deliveriesBefore);
+        if (deliveries == 0)
+            throw Failure{u"The rooms delivered no message and no state."_s};
+        report.add("deliveriesPerSecond", u"deliveries a second"_s, deliveries / meter.seconds());
+        report.add("bytesPerDelivery", u"bytes in a delivery"_s,
+                   double(pool.bytesReceived() - bytesBefore) / deliveries);
+        if (!options.serverPids.isEmpty())
+            report.add("serverCpuPerDeliveryUs", u"server CPU for each delivery"_s,
+                       meter.serverCpuSeconds() / deliveries * 1e6, u"µs"_s);
+        meter.reportShares(report);
+    }
+    pool.dismiss(pool.size());
+}
+
 /// Watchers that come and go, and know what each of them should see.
 class RosterStorm final : private Activity
 {
@@ -279,6 +333,8 @@ constexpr std::array Workloads{
              runMessages<&Traffic::pace>},
     Workload{"flood"_L1, "everyone sends flat out; needs the rate limits off"_L1, 256, 5s, false,
              runMessages<&Traffic::flood>},
+    Workload{"rooms"_L1, "each room's host sends at --rate, to the logic of --mode"_L1, 1600, 5s, true,
+             runRooms},
     Workload{"roster"_L1, "watchers join together, then half leave and return"_L1, 2000, 0s, true, runRoster},
     Workload{"resume"_L1, "every link is cut at once under paced load"_L1, 5000, 4s, true, runResume},
     Workload{"churn"_L1, "players enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,

@@ -84,7 +84,14 @@ struct Inspect {
     static void fields(auto &self, auto &visit) { visit("session", self.session); }
 };
 
-using Command = std::variant<Start, Stop, Kick, Ban, Unban, Notice, Drain, Inspect>;
+/// Fills this observer's Update::state from one room of this server. 0 stops.
+struct InspectRoom {
+    static constexpr wire::PacketType type{0xA109};
+    RoomId room{};
+    static void fields(auto &self, auto &visit) { visit("room", self.room); }
+};
+
+using Command = std::variant<Start, Stop, Kick, Ban, Unban, Notice, Drain, Inspect, InspectRoom>;
 
 struct Answer {
     enum class Outcome : quint8 {

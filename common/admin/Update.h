@@ -68,6 +68,7 @@ struct RoomRow {
     RoomFlags flags;
     quint32 match = 0; ///< How many have started.
     QList<MemberRow> members;
+    quint32 stateKeys = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("id", self.id);
@@ -77,8 +78,32 @@ struct RoomRow {
         visit("flags", self.flags);
         visit("match", self.match);
         visit("members", self.members);
+        visit("stateKeys", self.stateKeys, wire::Optional);
     }
     bool operator==(const RoomRow &) const = default;
+};
+
+/// A key of a room's shared state.
+struct StateRow {
+    static constexpr qsizetype MostShown = 1000;
+    static constexpr qsizetype ExcerptBytes = 120;
+
+    quint32 id = 0; ///< Its place among the keys, from 1.
+    QString key;
+    Bytes excerpt; ///< The start of the value.
+    quint32 bytes = 0;
+    bool forEveryone = true;
+    QList<SessionId> audience;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("key", self.key);
+        visit("excerpt", self.excerpt);
+        visit("bytes", self.bytes);
+        visit("forEveryone", self.forEveryone);
+        visit("audience", self.audience);
+    }
+    bool operator==(const StateRow &) const = default;
 };
 
 template <typename Row>
@@ -97,6 +122,7 @@ struct Update {
     qint64 skippedEvents = 0;        ///< Those before `events` that did not fit.
     std::optional<QStringList> bans; ///< All of them, whenever they have changed.
     QList<TraceEntry> trace;         ///< Of the session named by Inspect.
+    Changes<StateRow> state;         ///< Of the room named by InspectRoom.
 };
 
 } // namespace muster::admin

@@ -31,13 +31,16 @@ public:
     }
 
     Instant lastPingAt() const { return m_lastPingAt; }
-    std::optional<Duration> roundTrip() const { return m_roundTrip; }
+    std::optional<Duration> roundTrip() const
+    {
+        return m_roundTrip < 0s ? std::nullopt : std::optional(m_roundTrip);
+    }
 
 private:
     Instant m_lastPingAt;
     quint64 m_asked = 0;
     quint64 m_answered = 0;
-    std::optional<Duration> m_roundTrip;
+    Duration m_roundTrip = -1s;
 };
 
 } // namespace muster

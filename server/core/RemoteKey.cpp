@@ -4,6 +4,8 @@
 
 #include <QHostAddress>
 
+#include <charconv>
+
 #include <algorithm>
 
 namespace muster {
@@ -47,6 +49,17 @@ bool RemoteKey::isLoopback() const
 
 QString RemoteKey::toString() const
 {
+    // A monitor asks for every session's several times a second, and QHostAddress would take most of its
+    // time.
+    if (isIpv4()) {
+        std::array<char, 24> text{};
+        char *end = text.data();
+        for (int index = 12; index < 16; ++index) {
+            end = std::to_chars(end, end + 3, m_address[index]).ptr;
+            *end++ = index < 15 ? '.' : ':';
+        }
+        return QString::fromLatin1(text.data(), std::to_chars(end, end + 5, m_port).ptr - text.data());
+    }
     return Endpoint{.host = address().toString(), .port = m_port}.hostAndPort();
 }
 

@@ -47,8 +47,7 @@ struct Session : SessionRecord {
     TokenBucket byteAllowance;
     TokenBucket replayAllowance;
 
-    RemoteKey remote;           ///< Of its latest link.
-    mutable QString remoteText; ///< The same for monitors, made when one first asks.
+    RemoteKey remote; ///< Of its latest link.
     Instant startedAt;
     Instant lastHeardAt; ///< On its earlier links.
     Traffic traffic;     ///< On its earlier links.

@@ -27,7 +27,6 @@ void SessionManager::attach(Session &session, ClientConnection &connection)
     stopWaiting(session);
     session.connection = &connection;
     session.remote = connection.remote();
-    session.remoteText.clear();
     session.address = session.remote.group();
     connection.setSession(&session);
     m_connectedFrom.add(session.remote);

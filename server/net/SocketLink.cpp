@@ -12,7 +12,7 @@ using CloseCode = WebSocketLayer::CloseCode;
 
 /// The most that is sealed at once, and so about the most that waits here and not in the core.
 constexpr Size SealSize = 64 * 1024;
-constexpr std::size_t MaxUnsentBytes = 2 * SealSize;
+constexpr Size MaxUnsentBytes = 2 * SealSize;
 
 /// Empty, and shared by this thread's links.
 std::string &outputBuffer()
@@ -49,7 +49,7 @@ qsizetype SocketLink::write(std::span<const ByteView> pieces)
 
     Size taken = 0;
     auto next = pieces.begin();
-    for (ByteView piece; m_unsent.empty() && !m_isFinished && (!piece.empty() || next != pieces.end());) {
+    for (ByteView piece; m_unsent.isEmpty() && !m_isFinished && (!piece.empty() || next != pieces.end());) {
         QVarLengthArray<ByteView, 8> batch;
         for (Size room = SealSize; room > 0 && (!piece.empty() || next != pieces.end());) {
             if (piece.empty())
@@ -74,7 +74,7 @@ void SocketLink::finish()
     std::string &output = outputBuffer();
     m_layers.close(output);
     send(output);
-    if (m_unsent.empty())
+    if (m_unsent.isEmpty())
         m_socket->finish();
 }
 
@@ -119,19 +119,19 @@ bool SocketLink::isOverheadAllowed(Size bytes)
 void SocketLink::writable()
 {
     send(std::exchange(m_unsent, {}));
-    if (!m_unsent.empty())
+    if (!m_unsent.isEmpty())
         return;
-    m_unsent.shrink_to_fit();
     if (m_isFinished)
         m_socket->finish();
     else
         m_driver.change().drained(*m_connection);
 }
 
-void SocketLink::send(const std::string &bytes)
+void SocketLink::send(ByteView bytes)
 {
-    if (!bytes.empty())
-        m_unsent.append(bytes, m_unsent.empty() ? m_socket->write(bytes) : 0);
+    const Size taken = m_unsent.isEmpty() && !bytes.empty() ? m_socket->write(bytes) : 0;
+    if (taken < bytes.size())
+        m_unsent.append(bytes.sliced(taken));
 }
 
 /// Input is discarded until the peer closes, since closing with some unread could destroy the last frame.
@@ -142,7 +142,7 @@ void SocketLink::end(CloseCode code, std::string_view reason)
         m_layers.close(output, code, reason);
         send(output);
         m_isFinished = true;
-        if (m_unsent.empty())
+        if (m_unsent.isEmpty())
             m_socket->finish();
     }
     m_linger = std::make_unique<QTimer>();

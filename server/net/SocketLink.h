@@ -40,7 +40,7 @@ private:
     void writable() override;
     void take(std::span<char> input);
     bool isOverheadAllowed(Size bytes);
-    void send(const std::string &bytes);
+    void send(ByteView bytes);
     void end(WebSocketLayer::CloseCode code, std::string_view reason);
     void lose();
 
@@ -48,7 +48,7 @@ private:
     ClientConnection *m_connection = nullptr;
     std::unique_ptr<Socket> m_socket;
     Layers m_layers;
-    std::string m_unsent; ///< What the layers have made and the socket has not taken.
+    QByteArray m_unsent; ///< What the layers have made and the socket has not taken.
     TokenBucket m_overhead;
     std::unique_ptr<QTimer> m_linger; ///< Runs once the layers have ended.
     bool m_isFinished = false;

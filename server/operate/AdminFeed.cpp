@@ -35,6 +35,28 @@ admin::Answer AdminFeed::inspect(SessionId session)
     return {Outcome::NotFound, u"There is no session %1."_s.arg(textOf(session))};
 }
 
+admin::Answer AdminFeed::inspect(RoomId room)
+{
+    m_inspectedRoom = room;
+    if (room != RoomId{} && !m_loop.parts().rooms.all().contains(room))
+        return {Outcome::NotFound, u"There is no room %1."_s.arg(textOf(room))};
+    return {Outcome::Done, u"Inspecting room %1."_s.arg(textOf(room))};
+}
+
+void AdminFeed::seeState(const Room &room)
+{
+    quint32 place = 0;
+    for (const auto &[key, entry] : room.state().entries()) {
+        if (place == admin::StateRow::MostShown)
+            return;
+        admin::StateRow row{++place, toQString(key), entry.value.substr(0, admin::StateRow::ExcerptBytes),
+                            quint32(entry.value.size()), !entry.audience};
+        if (entry.audience)
+            row.audience = {entry.audience->begin(), entry.audience->end()};
+        m_state.see(row);
+    }
+}
+
 admin::Update AdminFeed::nextUpdate()
 {
     const CoreParts &parts = m_loop.parts();
@@ -47,6 +69,8 @@ admin::Update AdminFeed::nextUpdate()
         m_rooms.see(describe(room));
     for (const auto &[id, entry] : parts.lists.publishedRoster())
         m_roster.see(entry);
+    if (const auto room = parts.rooms.all().find(m_inspectedRoom); room != parts.rooms.all().end())
+        seeState(room->second);
     return {
         .status = m_loop.status(),
         .sessions = m_sessions.take(),
@@ -56,6 +80,7 @@ admin::Update AdminFeed::nextUpdate()
         .skippedEvents = std::exchange(m_skippedEvents, 0),
         .bans = changedBans(),
         .trace = m_inspector ? m_inspector->takeEntries() : QList<admin::TraceEntry>(),
+        .state = m_state.take(),
     };
 }
 
@@ -81,12 +106,10 @@ void AdminFeed::keep(const admin::Event &event)
 
 admin::SessionRow AdminFeed::describe(const Session &session) const
 {
-    if (session.remoteText.isEmpty())
-        session.remoteText = session.remote.toString();
     admin::SessionRow row{
         .id = session.id,
         .name = toQString(session.name),
-        .address = session.remoteText,
+        .address = session.remote.toString(),
         .state = admin::SessionState::Away,
         .room = m_loop.parts().rooms.roomOf(session.id),
         .startedAtMs = m_loop.toUptimeMs(session.startedAt),
@@ -114,6 +137,7 @@ admin::RoomRow AdminFeed::describe(const Room &room)
     const wire::RoomEntry entry = room.entry();
     admin::RoomRow row{entry.id,    toQString(entry.name), toQString(entry.mode),
                        entry.seats, entry.flags,           room.match()};
+    row.stateKeys = quint32(room.state().entries().size());
     row.members.reserve(std::ssize(room.members()));
     for (const Member &member : room.members())
         row.members.append({member.id, toQString(member.name), member.seat, room.flagsOf(member)});

@@ -21,9 +21,11 @@ public:
     ~AdminFeed() override;
 
     admin::Answer inspect(SessionId session);
+    admin::Answer inspect(RoomId room);
     admin::Update nextUpdate();
 
 private:
+    void seeState(const Room &room);
     void keep(const admin::Event &event);
     std::optional<QStringList> changedBans();
     admin::SessionRow describe(const Session &session) const;
@@ -33,6 +35,8 @@ private:
     RowDiff<admin::SessionRow> m_sessions;
     RowDiff<admin::RoomRow> m_rooms;
     RowDiff<wire::RosterEntry> m_roster;
+    RowDiff<admin::StateRow> m_state;
+    RoomId m_inspectedRoom{};
     QList<admin::Event> m_events;
     qint64 m_skippedEvents = 0;
     int m_bansRevision = -1;

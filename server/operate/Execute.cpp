@@ -100,7 +100,9 @@ Answer run(ServerThread &server, const admin::Drain &drain)
                 QString::number(status.matches), formatDuration(left))};
 }
 
-Answer run(ServerThread & /*server*/, const admin::Inspect & /*inspect*/)
+template <typename Inspection>
+requires std::same_as<Inspection, admin::Inspect> || std::same_as<Inspection, admin::InspectRoom>
+    Answer run(ServerThread & /*server*/, const Inspection & /*inspect*/)
 {
     return {Outcome::Invalid, u"Only an observer can inspect."_s};
 }
@@ -111,6 +113,8 @@ Answer execute(const admin::Command &command, ServerThread &server, Observer *ob
 {
     if (const auto *inspect = std::get_if<admin::Inspect>(&command); inspect && observer)
         return observer->inspect(inspect->session);
+    if (const auto *inspect = std::get_if<admin::InspectRoom>(&command); inspect && observer)
+        return observer->inspect(inspect->room);
     Answer answer = std::visit([&server](const auto &each) { return run(server, each); }, command);
     if (answer.outcome == Outcome::Done)
         server.run([&](ServerLoop &loop) {

@@ -7,8 +7,8 @@ namespace muster {
 class Observer;
 class ServerThread;
 
-/// Carries out an operator's command and words the answer, on the server's owning thread. Only Inspect needs
-/// the `observer` who asks.
+/// Carries out an operator's command and words the answer, on the server's owning thread. Only inspecting
+/// needs the `observer` who asks.
 admin::Answer execute(const admin::Command &command, ServerThread &server, Observer *observer = nullptr);
 
 } // namespace muster

@@ -19,6 +19,11 @@ admin::Answer Observer::inspect(SessionId session)
     return m_server.run([&feed = feed(), session](ServerLoop &) { return feed.inspect(session); });
 }
 
+admin::Answer Observer::inspect(RoomId room)
+{
+    return m_server.run([&feed = feed(), room](ServerLoop &) { return feed.inspect(room); });
+}
+
 void Observer::request()
 {
     QMetaObject::invokeMethod(&feed(), [this] {

@@ -21,6 +21,7 @@ public:
     ~Observer() override;
 
     admin::Answer inspect(SessionId session);
+    admin::Answer inspect(RoomId room);
 
     /// Answered by one updated(), from the event loop.
     void request();

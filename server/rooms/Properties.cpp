@@ -16,7 +16,7 @@ Properties::Outcome Properties::set(const std::string &key, const Bytes &value)
 
     m_bytesLeft -= growth;
     if (value.empty())
-        m_values.erase(key);
+        m_values.remove(key);
     else
         m_values[key] = value;
     return Outcome::Changed;
@@ -25,7 +25,7 @@ Properties::Outcome Properties::set(const std::string &key, const Bytes &value)
 ByteView Properties::value(const std::string &key) const
 {
     const auto found = m_values.find(key);
-    return found == m_values.end() ? ByteView() : ByteView(found->second);
+    return found == m_values.end() ? ByteView() : ByteView(*found);
 }
 
 } // namespace muster

@@ -2,7 +2,7 @@
 
 #include "wire/Bytes.h"
 
-#include <map>
+#include <QMap>
 
 namespace muster {
 
@@ -18,10 +18,10 @@ public:
     Outcome set(const std::string &key, const Bytes &value);
 
     ByteView value(const std::string &key) const;
-    const std::map<std::string, Bytes> &values() const { return m_values; }
+    auto values() const { return m_values.asKeyValueRange(); }
 
 private:
-    std::map<std::string, Bytes> m_values;
+    QMap<std::string, Bytes> m_values; ///< Most are empty, and this then takes one word.
     Size m_bytesLeft;
 };
 

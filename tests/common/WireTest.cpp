@@ -9,6 +9,7 @@
 #include "wire/RoomRequests.h"
 
 #include <QFile>
+#include <QRandomGenerator>
 
 using namespace muster;
 using namespace muster::wire;
@@ -85,7 +86,7 @@ private slots:
     void everyPacketSplitAtEveryOffset()
     {
         const QByteArrayList packets = samples().values();
-        QCOMPARE(packets.size(), 38);
+        QCOMPARE(packets.size(), 39);
         const QByteArray stream = packets.join();
         for (qsizetype cut = 0; cut <= stream.size(); ++cut) {
             PacketReader reader;
@@ -150,24 +151,39 @@ private slots:
               ListCut{RoomList::type});
         check(Hello{2, WatchFlag::Roster | WatchFlag::Rooms, "Zoë", "t", token, 5});
         check(HelloAck{2, ann, token, 5, 16384, 15000, 30000, 500, 131072});
-        check(Ping{255}, Pong{255}, Ack{256}, Goodbye{CloseReason::IdleTimeout, "hi", true});
+        check(Ping{255}, Pong{255, 0x18000000001}, Ack{256}, Goodbye{CloseReason::IdleTimeout, "hi", true});
         check(Watch{WatchFlag::Rooms}, Notice{"hi"}, RosterUpdate{PartFlag::Reset, {{ann, true, "A"}}, {bo}});
         check(RoomsUpdate{PartFlag::More,
                           {{room, 1, 4, RoomFlags{RoomFlag::LateJoin, RoomFlag::Playing}, "A", "m"}},
                           {RoomId{9}}});
-        check(CreateRoom{4, RoomFlags{RoomFlag::Private, RoomFlag::LateJoin}, "A", "m", "p"},
+        check(CreateRoom{4, RoomFlags{RoomFlag::Private, RoomFlag::LateJoin}, "A", "m", "p", value, true},
               RoomCreated{room, 1});
-        check(JoinRoom{room, "C", "p", true}, RoomJoined{room, 2}, LeaveRoom{}, RoomLeft{room});
+        check(JoinRoom{room, "C", "p", true, value}, RoomJoined{room, 2}, LeaveRoom{}, RoomLeft{room});
         check(RoomList{{{room, 1, 4}}}, Ready{false, 6}, ReadyCount{room, 1, 2},
               MatchStart{room, {{ann, bo}}});
-        check(Error{JoinRoom::type, ErrorCode::Full, 5});
+        check(Error{JoinRoom::type, ErrorCode::Full, 5, "hi"});
         check(RoomState{room, 6, 4, RoomFlags{RoomFlag::Private, RoomFlag::HasPassword}, "A", "m", "C"});
         check(MemberChanged{ann, SpectatorSeat, MemberFlags({MemberFlag::Ready, MemberFlag::Host}), "A"});
-        check(MemberLeft{ann, CloseReason::LinkLost}, SetProperty{ann, "k", value});
+        check(MemberLeft{ann, CloseReason::LinkLost, "hi"}, SetProperty{ann, "k", value});
         check(PropertyChanged{ann, 6, "k", value}, KickMember{bo}, StartMatch{}, EndMatch{2});
         check(MatchChanged{2, true, 0xfedcba9876543210, 6}, QuickMatch{4, "m"});
         check(Send{bo, 0x0102, {value}}, Message{ann, 0x0102, {value}}, Say{"hi"}, Said{ann, "hi"});
+        check(StateUpdate{PartFlag::Reset, room, 0x18000000001, {{"k", value}}, {"g"}});
         QCOMPARE(unchecked.keys(), {});
+    }
+
+    void textIsUtf8AsQtReadsIt()
+    {
+        QRandomGenerator random(1);
+        constexpr std::array<uchar, 14> Edges{0,    0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0,
+                                              0xBF, 0xC1, 0xC2, 0xE0, 0xED, 0xF0, 0xF4};
+        for (int round = 0; round < 20'000; ++round) {
+            QByteArray bytes(random.bounded(1, 6), 0);
+            for (char &byte : bytes)
+                byte = char(Edges[random.bounded(int(Edges.size()))]);
+            QVERIFY2(isUtf8(ByteView(bytes)) == (QString::fromUtf8(QByteArrayView(bytes)).toUtf8() == bytes),
+                     bytes.toHex());
+        }
     }
 
     void aBodyMayStopOnlyBeforeAnOptionalField()

@@ -3,7 +3,7 @@ muster_suites(server
     core/FairnessTest core/ListsTest core/ResumeTest core/RoomsTest core/SessionTest
     net/BalancerTest net/SocketTest net/TransportTest net/WebSocketTest
     operate/InspectorTest operate/OperatorTest
-    sdk/EmbeddingTest sdk/LogicOnTheWireTest sdk/RoomLogicTest
+    sdk/AuthorityTest sdk/EmbeddingTest sdk/LogicOnTheWireTest sdk/RoomLogicTest
     LINK muster_client Muster::Server)
 
 if(MUSTER_HAS_OPENSSL)
@@ -12,7 +12,7 @@ endif()
 
 find_package(Qt6 QUIET COMPONENTS Qml)
 if(TARGET Qt6::Qml)
-    muster_suites(server sdk/QmlTest LINK Qt6::Qml)
+    muster_suites(server sdk/QmlTest sdk/RulesTest LINK Qt6::Qml)
 else()
     message(STATUS "Muster: building without the QML test (install qt6-declarative-dev)")
 endif()

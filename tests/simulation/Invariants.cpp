@@ -21,11 +21,12 @@ QString flawOf(const Room &room, const CoreParts &server)
             return u"has a member whose session says otherwise"_s;
         if (member.isPlayer() && (member.seat >= room.entry().seats || !seats.insert(member.seat).second))
             return u"is over-full"_s;
-        const bool canHost = member.isPlayer() && !member.away;
+        const bool canHost =
+            room.screen() == SessionId{} ? member.isPlayer() && !member.away : member.id == room.screen();
         anyConnected = anyConnected || canHost;
         hosts += canHost && room.flagsOf(member).testFlag(MemberFlag::Host) ? 1 : 0;
     }
-    if (seats.empty() || seats.size() != room.players())
+    if ((seats.empty() && room.screen() == SessionId{}) || seats.size() != room.players())
         return u"is empty, or miscounts its players"_s;
     return hosts == int(anyConnected) ? QString() : u"has %1 hosts"_s.arg(hosts);
 }
@@ -58,6 +59,16 @@ bool agrees(const QVariantMap &seen, const Properties &properties)
     for (const auto &[key, value] : properties.values())
         held.insert(toQString(key), toQByteArray(value));
     return seen == held;
+}
+
+QVariantMap stateFor(quint64 member, const Room &room)
+{
+    QVariantMap state;
+    for (const auto &[key, entry] : room.state().entries()) {
+        if (!entry.audience || std::ranges::count(*entry.audience, SessionId{member}) > 0)
+            state.insert(toQString(key), toQByteArray(entry.value));
+    }
+    return state;
 }
 
 bool seesRoom(const Client &client, const Room &room)
@@ -131,6 +142,9 @@ void checkView(World &world, const Nodes &nodes, const Client &client)
     require(rowsOf(client.rooms()) == rooms && client.rooms()->count() == std::ssize(rooms),
             u"the room list"_s);
     require(own ? seesRoom(client, *own) : !client.inRoom() && client.members()->count() == 0, u"its room"_s);
+    require(client.sharedState() == (own ? stateFor(client.sessionId(), *own) : QVariantMap()),
+            u"the shared state"_s);
+    world.tally[u"keys of state compared"_s] += client.sharedState().size();
     ++world.tally[own ? u"views of a room compared"_s : u"views of the lobby compared"_s];
 }
 

@@ -207,7 +207,8 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
     if (room != parts().rooms.all().end()) {
         for (const Member &member : room->second.members()) {
             const bool isSender = member.id == sender.id;
-            allowed = allowed || (isSender && (isChat || member.isPlayer()));
+            allowed =
+                allowed || (isSender && (isChat || member.isPlayer() || member.id == room->second.screen()));
             if (isChat || (send.to == SessionId{} ? !isSender : member.id == send.to))
                 audience.append(member.id);
         }

@@ -174,8 +174,14 @@ void Player::enterRoom()
     const QStringList &codes = m_stage.codes;
     const int way = m_world.between(0, 5);
     if (way == 0) {
-        made(Request::CreateRoom, m_client->createRoom({seats, u"<b>방</b>"_s, mode, password,
-                                                        m_world.oneIn(3), m_world.oneIn(2)}));
+        made(Request::CreateRoom, m_client->createRoom({seats,
+                                                        u"<b>방</b>"_s,
+                                                        mode,
+                                                        password,
+                                                        m_world.oneIn(3),
+                                                        m_world.oneIn(2),
+                                                        {},
+                                                        m_world.oneIn(6)}));
     } else if (way == 1) {
         const int row = m_world.between(0, m_client->rooms()->count());
         made(Request::JoinRoom, m_client->joinRoom(m_client->rooms()->at(row).id, password, spectate));

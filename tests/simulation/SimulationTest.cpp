@@ -45,16 +45,16 @@ private slots:
     {
         runSeeds(1, 300 / Slowdown,
                  {"messages", "refusals", "resumes", "cuts", "stalls", "half-open links", "match starts",
-                  "views of a room compared", "exceptions in room logic", "client saw ResumeRefused",
-                  "client saw LinkLost", "client saw SlowReader", "unsent as TooLarge",
-                  "unsent as OverBandwidth", "waits for a turn"});
+                  "views of a room compared", "keys of state compared", "exceptions in room logic",
+                  "client saw ResumeRefused", "client saw LinkLost", "client saw SlowReader",
+                  "unsent as TooLarge", "unsent as OverBandwidth", "waits for a turn"});
     }
 
     void threeNodes()
     {
         runSeeds(3, 100 / Slowdown,
                  {"messages across nodes", "resumes", "lost datagrams", "broker outages", "nodes cut off",
-                  "pauses", "deaths", "node links lost", "views of a room compared",
+                  "pauses", "deaths", "node links lost", "views of a room compared", "keys of state compared",
                   "exceptions in room logic"});
     }
 

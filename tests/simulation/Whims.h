@@ -6,8 +6,8 @@
 
 namespace muster::simulation {
 
-/// Room logic that relays every message, and in any hook may set a property, start or end a match, close or
-/// throw.
+/// Room logic that relays every message, and in any hook may change state or a property, start or end a
+/// match, kick, close or throw. It turns some joiners away.
 class Whims final : public RoomLogic
 {
 public:
@@ -16,6 +16,8 @@ public:
     explicit Whims(World &world) : m_world(world) {}
 
 private:
+    using RoomLogic::roomOpened;
+
     void roomOpened() override
     {
         startTicks(700ms);
@@ -27,11 +29,33 @@ private:
     void matchStarted() override { meddle(); }
     void matchEnded() override { meddle(); }
     void tick() override { meddle(); }
+    void timerFired(const QString & /*name*/) override { meddle(); }
+    bool allowsScreen() const override { return true; }
+    Refusal allowsJoin(const MemberInfo & /*member*/, const QByteArray & /*data*/) override
+    {
+        return m_world.oneIn(12) ? refuse("Not now") : Accepted;
+    }
     Refusal messageReceived(RoomMessage message) override
     {
         relay(message);
         meddle();
         return Accepted;
+    }
+
+    /// A key's name says nothing of its audience, which changes.
+    void changeState(const QByteArray &value)
+    {
+        const QString key = QString::number(m_world.between(0, 5));
+        QList<quint64> audience;
+        for (const MemberInfo &member : members()) {
+            if (m_world.oneIn(2))
+                audience.append(member.id);
+        }
+        const QByteArray content = m_world.oneIn(40) ? value.leftJustified(30'000) : value;
+        if (m_world.oneIn(5))
+            eraseState(key);
+        else
+            m_world.oneIn(3) ? setState(key, content) : setState(key, content, audience);
     }
 
     void meddle()
@@ -43,6 +67,12 @@ private:
             setRoomProperty("whim", value);
         if (m_world.oneIn(8))
             setMemberProperty(members().value(0).id, "whim", value);
+        while (m_world.oneIn(2))
+            changeState(value);
+        if (m_world.oneIn(16))
+            startTimer("whim", m_world.upTo(1s));
+        if (m_world.oneIn(100))
+            kick(members().value(m_world.between(0, 2)).id, "A whim");
         if (m_world.oneIn(8))
             endMatch();
         if (m_world.oneIn(16))

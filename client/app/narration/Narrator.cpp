@@ -28,6 +28,11 @@ QString excerptOf(const QByteArray &bytes)
                                            : text;
 }
 
+QString quotedAfter(const QString &words)
+{
+    return words.isEmpty() ? QString() : u": "_s + inQuotes(words);
+}
+
 QString withOutlook(const Disconnection &why, const QString &retry)
 {
     QString sentence = printable(why.text);
@@ -142,9 +147,11 @@ void Narrator::followRoom()
     });
     connect(&m_client, &Client::roomLeft, this, [this](CloseReason reason) {
         // Leaving is also the reason when a room ends under its members.
-        emit told(reason == CloseReason::Kicked ? u"You were removed from the room"_s
-                                                : u"You are no longer in the room"_s,
-                  Topic::Room);
+        const QString what = reason == CloseReason::Kicked ? u"You were removed from the room"_s
+                             : reason == CloseReason::LogicFailed
+                                 ? u"The room has ended, because its rules failed"_s
+                                 : u"You are no longer in the room"_s;
+        emit told(what + quotedAfter(m_client.leaveText()), Topic::Room);
     });
     connect(&m_client, &Client::propertyChanged, this,
             [this](quint64 owner, const QString &key, const QByteArray &value) {
@@ -171,7 +178,9 @@ void Narrator::followMembers()
     });
     connect(&m_client, &Client::memberChanged, this, &Narrator::tellMemberChange);
     connect(&m_client, &Client::memberLeft, this, [this](const MemberInfo &member, CloseReason reason) {
-        emit told(playerLabel(member.id, member.name) + u' ' + departureFor(reason), Topic::Room);
+        emit told(playerLabel(member.id, member.name) + u' ' + departureFor(reason)
+                      + quotedAfter(m_client.leaveText()),
+                  Topic::Room);
     });
     connect(&m_client, &Client::chatReceived, this, [this](quint64 from, const QString &text) {
         emit told(u"%1: %2"_s.arg(memberLabel(from), printable(text)), Topic::Chat);

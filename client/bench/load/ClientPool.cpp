@@ -41,7 +41,8 @@ std::unique_ptr<Player> makePlayer(Target target, Stage &stage, int index)
 
 } // namespace
 
-ClientPool::ClientPool(const Options &options) : m_options(options), m_stage{*this, Loop(options)}
+ClientPool::ClientPool(const Options &options)
+    : m_options(options), m_stage{*this, Loop(options), options.mode.toStdString()}
 {
     requireDescriptors(options.sessions);
 }

@@ -41,6 +41,7 @@ public:
     Player &operator[](int player) { return *m_players[player]; }
     MusterPlayer &musterPlayer(int player);
     int size() const { return int(m_players.size()); }
+    qint64 deliveries() const { return m_stage.deliveries; }
     qint64 bytesReceived() const { return m_stage.bytesReceived; }
 
     /// Seats new players in rooms until there are `total`, with `atOnce` of them at most on their way in.

@@ -62,7 +62,8 @@ void MusterPlayer::enter(const Place &place)
     if (place.founder)
         submit(wire::JoinRoom{.code = static_cast<const MusterPlayer *>(place.founder)->m_roomCode});
     else if (m_wantsSeat)
-        submit(wire::CreateRoom{.seats = quint16(place.seats), .flags = RoomFlag::Private});
+        submit(wire::CreateRoom{
+            .seats = quint16(place.seats), .flags = RoomFlag::Private, .mode = stage().mode});
     flush();
 }
 
@@ -156,6 +157,7 @@ void MusterPlayer::takeEvents(Instant now)
 void MusterPlayer::take(const wire::Frame &frame, Instant now)
 {
     stage().bytesReceived += frame.bytes.size();
+    stage().deliveries += frame.type == wire::Message::type || frame.type == wire::StateUpdate::type;
     if (frame.type == wire::Message::type)
         stage().audience.onMessage(
             index(), wire::decode<wire::Message>(frame.body()).value_or(wire::Message()).payload.bytes, now);

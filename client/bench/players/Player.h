@@ -25,7 +25,9 @@ public:
 struct Stage {
     Audience &audience;
     Loop loop;
-    std::string scratch; ///< For encoding one packet.
+    std::string mode;
+    qint64 deliveries = 0; ///< Messages and state updates.
+    std::string scratch;   ///< For encoding one packet.
     qint64 bytesReceived = 0;
 };
 

@@ -51,6 +51,8 @@ using EventLine = Carrier<0xA026, admin::Event>;
 using TraceLine = Carrier<0xA027, admin::TraceEntry>;
 using BanList = Marker<0xA028>; ///< The update has the bans: those in the BanLines that follow.
 using BanLine = Carrier<0xA029, QString>;
+using StateChanged = Carrier<0xA02A, admin::StateRow>;
+using StateGone = Carrier<0xA02B, quint32>;
 
 struct UpdateEnd {
     static constexpr wire::PacketType type{0xA02F};

@@ -9,9 +9,9 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-using ServerPacket =
-    std::variant<SessionChanged, SessionGone, RoomChanged, RoomGone, RosterChanged, RosterGone, EventLine,
-                 TraceLine, BanList, BanLine, UpdateEnd, StatusReply, admin::Answer, Admitted, Refused>;
+using ServerPacket = std::variant<SessionChanged, SessionGone, RoomChanged, RoomGone, RosterChanged,
+                                  RosterGone, StateChanged, StateGone, EventLine, TraceLine, BanList, BanLine,
+                                  UpdateEnd, StatusReply, admin::Answer, Admitted, Refused>;
 
 const QString NotAdmin = u"what answers there is not an admin socket"_s;
 

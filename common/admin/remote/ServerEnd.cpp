@@ -88,6 +88,8 @@ void ServerEnd::send(const admin::Update &update)
     appendEach<RoomGone>(m_output, update.rooms.gone);
     appendEach<RosterChanged>(m_output, update.roster.changed);
     appendEach<RosterGone>(m_output, update.roster.gone);
+    appendEach<StateChanged>(m_output, update.state.changed);
+    appendEach<StateGone>(m_output, update.state.gone);
     appendEach<TraceLine>(m_output, update.trace);
     for (const admin::Event &event : update.events)
         wire::appendTo(m_output, EventLine{cutToFit(event)});

@@ -13,6 +13,77 @@ class LogicOnTheWireTest : public QObject
     static CreateRoom maze() { return {.seats = 2, .mode = "maze"}; }
 
 private slots:
+    void aMemberWhoFallsBehindOrResumesGetsTheWholeState()
+    {
+        LogicScript script;
+        script.onMessage = [](Scripted &logic, const RoomMessage &message) {
+            logic.setState("last", message.payload);
+            logic.setState("secret", message.payload, {message.from});
+            return Accepted;
+        };
+        VirtualCluster nodes;
+        nodes[1].core.setModes({{"maze", script.factory()}});
+        VirtualPeer &ada = nodes[1].hello();
+        ada.send(CreateRoom{.seats = 3, .mode = "maze"});
+        const RoomId room = ada.take<RoomCreated>().room;
+        for (const int node : {1, 2}) {
+            VirtualPeer &bo = nodes[node].hello();
+            bo.send(JoinRoom{room});
+            const auto expectOnly = [&](VirtualPeer &peer, const char *value) {
+                nodes.wait();
+                const QList<StateUpdate> updates = peer.inbox.takeAll<StateUpdate>();
+                QVERIFY(updates.size() == 1 && updates.first().part == PartFlag::Reset);
+                QVERIFY(updates.first().changed.size() == 1 && updates.first().changed[0].value == value);
+            };
+            ada.send(Send{.payload = {"first"}});
+            nodes.wait();
+            bo.setWindow(0);
+            bo.send(Ping{});
+            nodes.wait();
+            bo.inbox.clear();
+            for (const char *value : {"second", "third"})
+                ada.send(Send{.payload = {value}});
+            nodes.wait();
+            bo.setWindow(1 << 20);
+            expectOnly(bo, "third");
+
+            bo.cut();
+            ada.send(Send{.payload = {"fourth"}});
+            nodes.wait();
+            expectOnly(nodes[3].resume(bo), "fourth");
+        }
+    }
+
+    void wordsClaimsAndFixedSeatsCrossNodes()
+    {
+        LogicScript script;
+        script.on["opened"] = [](Scripted &logic) { logic.setOptions({.seats = 4}); };
+        script.onJoin = [](Scripted &logic, const MemberInfo &member, const QByteArray &data) {
+            return data.isEmpty() ? Accepted
+                                  : logic.refuse(data + logic.claimsOf(member.id)["team"].toString());
+        };
+        VirtualCluster nodes([](const std::string &ticket) {
+            return Identity{ticket, {}, R"({"team":"red"})"};
+        });
+        for (const int node : {1, 2, 3}) {
+            nodes[node].core.setModes({{"maze", script.factory()}});
+            nodes[node].core.parts().rooms.setOnlyKnownModes(true);
+        }
+        VirtualPeer &ada = nodes[1].hello({.ticket = "ada"});
+        VirtualPeer &bo = nodes[2].hello({.ticket = "bo"});
+        QCOMPARE(ada.ask(CreateRoom{.mode = "maez"}), ErrorCode::NotFound);
+        bo.send(QuickMatch{2, "maez"});
+        ada.send(QuickMatch{2, "maze"});
+        nodes.wait();
+        QCOMPARE(bo.take<Error>().code, ErrorCode::NotFound);
+        const RoomId room = ada.take<RoomJoined>().room;
+
+        bo.send(JoinRoom{.room = room, .data = "not "}, QuickMatch{2, "maze"});
+        nodes.wait();
+        QCOMPARE(bo.take<Error>().text, "not red");
+        QCOMPARE(bo.take<RoomJoined>().room, room);
+    }
+
     void firstPropertiesComeWithTheRoomAndMessagesAfterIt()
     {
         LogicScript script;

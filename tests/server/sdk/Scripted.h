@@ -15,6 +15,10 @@ struct LogicScript {
     QStringList heard;
     std::map<QString, std::function<void(Scripted &)>> on; ///< By the first word of a line in `heard`.
     std::function<Refusal(Scripted &, RoomMessage)> onMessage;
+    std::function<Refusal(Scripted &, const MemberInfo &, const QByteArray &)> onJoin;
+    std::function<Refusal(Scripted &, quint64, const QString &)> onChat;
+    QByteArray creatorsData;
+    bool allowsScreen = false;
     bool allows = true;
     int alive = 0;
 };
@@ -33,7 +37,9 @@ public:
         RoomLogic::relay, RoomLogic::room, RoomLogic::roomProperty, RoomLogic::send, RoomLogic::sendTo,
         RoomLogic::setMemberProperty, RoomLogic::setRoomProperty, RoomLogic::startTicks, RoomLogic::stopTicks,
         RoomLogic::startMatch, RoomLogic::closeRoom, RoomLogic::elapsed, RoomLogic::random,
-        RoomLogic::subjectOf;
+        RoomLogic::subjectOf, RoomLogic::claimsOf, RoomLogic::setState, RoomLogic::eraseState,
+        RoomLogic::kick, RoomLogic::refuse, RoomLogic::startTimer, RoomLogic::stopTimer, RoomLogic::handle,
+        RoomLogic::setOptions, RoomLogic::relayChat, RoomLogic::state;
 
 private:
     void hear(const QString &line) const
@@ -48,7 +54,22 @@ private:
         return m_script.allows;
     }
 
+    void roomOpened(const QByteArray &data) override
+    {
+        m_script.creatorsData = data;
+        RoomLogic::roomOpened(data);
+    }
     void roomOpened() override { hear("opened"); }
+    void timerFired(const QString &name) override { hear("timer " + name); }
+    bool allowsScreen() const override { return m_script.allowsScreen; }
+    Refusal allowsJoin(const MemberInfo &member, const QByteArray &data) override
+    {
+        return m_script.onJoin ? m_script.onJoin(*this, member, data) : Accepted;
+    }
+    Refusal chatReceived(quint64 from, const QString &text) override
+    {
+        return m_script.onChat ? m_script.onChat(*this, from, text) : RoomLogic::chatReceived(from, text);
+    }
     void memberJoined(const MemberInfo &member) override { hear("joined " + member.name); }
     void memberLeft(const MemberInfo &member, CloseReason reason) override
     {

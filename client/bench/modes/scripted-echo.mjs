@@ -1,0 +1,3 @@
+export function messageReceived(room, message) {
+  room.send(message.bytes);
+}
