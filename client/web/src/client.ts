@@ -22,6 +22,10 @@ import { WireError, bytesOf } from './wire/fields.js';
 import { encode, type Body } from './wire/packets.js';
 
 const NOBODY: readonly Member[] = [];
+const NO_STATE: ReadonlyMap<string, Uint8Array> = new Map();
+
+/** Unlike the wire's texts, a value need not be UTF-8. */
+const lenientDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /**
  * One player's connection to a Muster server.
@@ -112,6 +116,31 @@ export class Client {
     return new Map(this.#view.stay?.properties.get(owner));
   }
 
+  /** The keys that the room's logic shows this member. During a stay the map is changed in place. */
+  get sharedState(): ReadonlyMap<string, Uint8Array> {
+    return this.#view.stay?.sharedState.values ?? NO_STATE;
+  }
+
+  sharedValue(key: string): Uint8Array | undefined {
+    return this.sharedState.get(key);
+  }
+
+  /** The value, read as UTF-8. */
+  sharedText(key: string): string | undefined {
+    const value = this.sharedValue(key);
+    return value && lenientDecoder.decode(value);
+  }
+
+  /** What the room's logic said at the latest roomLeft, such as why it kicked this member. May be empty. */
+  get leaveText(): string {
+    return this.#view.leaveText;
+  }
+
+  /** The server's clock, in milliseconds since 1970. Until the session has heard it, the device's own. */
+  serverTimeMs(): number {
+    return this.#protocol.serverTime(performance.now()) ?? Date.now();
+  }
+
   /**
    * Starts a new session, leaving the current one. `address` is a URL, `host:port`, or a path on the page's
    * own host. For a bad address or name it emits connectionFailed, changes nothing and returns false.
@@ -140,15 +169,17 @@ export class Client {
   /** Entering a room ends in roomEntered. */
   createRoom(options: RoomOptions = {}): number {
     const { seats = 2, name = '', mode = '', password = '', isPrivate = false, lateJoin = false } = options;
-    return this.#request('CreateRoom', { seats, name, mode, password, flags: { isPrivate, lateJoin } });
+    const { data = '', spectate = false } = options;
+    const flags = { isPrivate, lateJoin };
+    return this.#request('CreateRoom', { seats, name, mode, password, flags, data: bytesOf(data), spectate });
   }
 
-  joinRoom(roomId: number, { password = '', spectate = false }: JoinOptions = {}): number {
-    return this.#request('JoinRoom', { room: roomId, code: '', password, spectate });
+  joinRoom(roomId: number, { password = '', spectate = false, data = '' }: JoinOptions = {}): number {
+    return this.#request('JoinRoom', { room: roomId, code: '', password, spectate, data: bytesOf(data) });
   }
 
-  joinRoomByCode(code: string, { password = '', spectate = false }: JoinOptions = {}): number {
-    return this.#request('JoinRoom', { room: 0, code, password, spectate });
+  joinRoomByCode(code: string, { password = '', spectate = false, data = '' }: JoinOptions = {}): number {
+    return this.#request('JoinRoom', { room: 0, code, password, spectate, data: bytesOf(data) });
   }
 
   /** Joins the oldest open room with this many seats and this mode, or creates one. */

@@ -81,11 +81,17 @@ export interface RoomOptions {
   isPrivate?: boolean;
   /** Free seats can be taken during a match. */
   lateJoin?: boolean;
+  /** Up to 1 KiB, for the room's logic alone. */
+  data?: Payload;
+  /** Makes the creator the room's screen: its host, without a seat. */
+  spectate?: boolean;
 }
 
 export interface JoinOptions {
   password?: string;
   spectate?: boolean;
+  /** Up to 1 KiB, for the room's logic alone. */
+  data?: Payload;
 }
 
 export type RequestName =
@@ -134,6 +140,8 @@ export interface RequestError {
   readonly code: ErrorCode;
   /** A sentence for people. */
   readonly text: string;
+  /** Why the room's logic refused, in its own words, with which `text` then ends. Otherwise empty. */
+  readonly explanation: string;
 }
 
 /** In the order of their numbers on the wire, from 0. */
@@ -154,6 +162,7 @@ export const closeReasons = [
   'Version',
   'Draining',
   'LinkLost',
+  'LogicFailed',
 ] as const;
 
 export type CloseReason = (typeof closeReasons)[number] | 'Unknown';
@@ -198,15 +207,22 @@ export interface Events {
 
   /** The room, its members and properties are complete. What was there before has no events of its own. */
   roomEntered: Room;
-  /** Leaving, Kicked, or why the session ended. */
+  /** Leaving, Kicked, LogicFailed, or why the session ended. Client.leaveText may say more. */
   roomLeft: CloseReason;
   /** Client.room or Client.members has been replaced. Comes before the event that says why. */
   roomChanged: Room | null;
   memberJoined: Member;
   memberChanged: { member: Member; before: Member };
-  memberLeft: { member: Member; reason: CloseReason };
+  /** `text` is what the room's logic said of it, or empty. */
+  memberLeft: { member: Member; reason: CloseReason; text: string };
   /** `owner` is null for the room. An empty value was erased. */
   propertyChanged: { owner: SessionId | null; key: string; value: Uint8Array };
+  /** For each key that is new or has another value, once the whole update has been applied. */
+  sharedStateSet: { key: string; value: Uint8Array };
+  /** The key was erased, or is no longer for this member. */
+  sharedStateErased: string;
+  /** After the events of each update, and alone when leaving the room drops the state. */
+  sharedStateChanged: ReadonlyMap<string, Uint8Array>;
   /** The answer to setReady(). */
   readyCounted: { ready: number; players: number };
   /** The players in seat order. Client.room has the match's number and seed. */

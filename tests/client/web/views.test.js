@@ -115,7 +115,7 @@ test(
     socket.tell(...property(null, '__proto__', '', 5));
     const [{ member: after, before }] = world.details('memberChanged');
     assert.deepEqual([before.host, after.host, after.away], [true, false, true]);
-    assert.deepEqual(world.details('memberLeft'), [{ member: after, reason: 'LinkLost' }]);
+    assert.deepEqual(world.details('memberLeft'), [{ member: after, reason: 'LinkLost', text: '' }]);
     assert.deepEqual(
       [client.room.players, client.room.revision, client.properties('8').size, client.properties().size],
       [1, 5, 0, 0],

@@ -15,6 +15,7 @@ const samples = new Map(
 
 const noFlags = { isPrivate: false, lateJoin: false, hasPassword: false, playing: false };
 const value = hex('00ff');
+const serverMs = 0x18000000001;
 const skipped = ['Welcome', 'RosterSnapshot', 'ListCut', 'RoomList'];
 const meanings = {
   Hello: {
@@ -37,7 +38,7 @@ const meanings = {
     maxBandwidth: 131072,
   },
   Ping: { stamp: 255n },
-  Pong: { stamp: 255n },
+  Pong: { stamp: 255n, serverMs },
   Ack: { received: 256 },
   Goodbye: { reason: 'IdleTimeout', text: 'hi', resumable: true },
   Watch: { watch: { roster: false, rooms: true } },
@@ -60,17 +61,32 @@ const meanings = {
     ],
     gone: [9],
   },
+  StateUpdate: {
+    part: { reset: true, more: false },
+    room: 3,
+    serverMs,
+    changed: [{ key: 'k', value }],
+    gone: ['g'],
+  },
   Notice: { text: 'hi' },
-  CreateRoom: { seats: 4, flags: { isPrivate: true, lateJoin: true }, name: 'A', mode: 'm', password: 'p' },
+  CreateRoom: {
+    seats: 4,
+    flags: { isPrivate: true, lateJoin: true },
+    name: 'A',
+    mode: 'm',
+    password: 'p',
+    data: value,
+    spectate: true,
+  },
   RoomCreated: { room: 3, players: 1 },
-  JoinRoom: { room: 3, code: 'C', password: 'p', spectate: true },
+  JoinRoom: { room: 3, code: 'C', password: 'p', spectate: true, data: value },
   RoomJoined: { room: 3, players: 2 },
   LeaveRoom: {},
   RoomLeft: { room: 3 },
   Ready: { ready: false, revision: 6 },
   ReadyCount: { room: 3, ready: 1, players: 2 },
   MatchStart: { room: 3, players: ['7', '9'] },
-  Error: { request: 0x0103, code: 'Full', count: 5 },
+  Error: { request: 0x0103, code: 'Full', count: 5, text: 'hi' },
   RoomState: {
     id: 3,
     revision: 6,
@@ -81,7 +97,7 @@ const meanings = {
     code: 'C',
   },
   MemberChanged: { id: '7', seat: null, flags: { ready: true, away: false, host: true }, name: 'A' },
-  MemberLeft: { id: '7', reason: 'LinkLost' },
+  MemberLeft: { id: '7', reason: 'LinkLost', text: 'hi' },
   SetProperty: { owner: '7', key: 'k', value },
   PropertyChanged: { owner: '7', revision: 6, key: 'k', value },
   KickMember: { member: '9' },
@@ -110,9 +126,23 @@ test('each packet is read from and written as its shared sample', () => {
 
 test('optional fields, extra bytes, and unknown flags and codes are tolerated', () => {
   assert.deepEqual(decode(hex('0006 0015 0063')).body, { reason: 'Unknown', text: '', resumable: false });
-  assert.deepEqual(decode(hex('0008 01ff 0103 0063')).body, { request: 0x0103, code: 'Unknown', count: 0 });
+  assert.deepEqual(decode(hex('0008 01ff 0103 0063')).body, {
+    request: 0x0103,
+    code: 'Unknown',
+    count: 0,
+    text: '',
+  });
+  assert.deepEqual(decode(hex('000e 0203 0000000000000007 0010')).body, {
+    id: '7',
+    reason: 'LogicFailed',
+    text: '',
+  });
   assert.deepEqual(decode(hex('000a 0106 00000003 ffff')).body, { room: 3 });
   assert.deepEqual(decode(hex('0009 0020 fd 0000 0000')).body.part, { reset: true, more: false });
+});
+
+test("a client's Pong has no clock", () => {
+  assert.deepEqual(encode('Pong', { stamp: 255n }), hex('000c 0013 00000000000000ff'));
 });
 
 test('ids past 2^53 and a leading U+FEFF survive', () => {

@@ -90,6 +90,10 @@ export class Protocol {
     );
   }
 
+  serverTime(now: number): number | undefined {
+    return this.#session?.clock.timeAt(now);
+  }
+
   start(server: URL, now: number): void {
     this.leave(now);
     this.server = server;
@@ -287,9 +291,9 @@ export class Protocol {
   #take(packet: ServerPacket, link: Link, now: number): void {
     switch (packet.kind) {
       case 'Ping':
-        return link.send(encode('Pong', packet.body));
+        return link.send(encode('Pong', { stamp: packet.body.stamp, serverMs: undefined }));
       case 'Pong':
-        return this.#takePong(packet.body.stamp, link, now);
+        return this.#takePong(packet.body, link, now);
       case 'Ack':
         return this.#takeAck(packet.body.received, now);
       case 'Goodbye':
@@ -340,15 +344,17 @@ export class Protocol {
     else if (this.#outbox.awaitsPong) this.#session?.pingSoon(now);
   }
 
-  #takePong(stamp: bigint, link: Link, now: number): void {
+  #takePong({ stamp, serverMs }: Body<'Pong'>, link: Link, now: number): void {
+    const roundTrip = roundTripOf(stamp, link, now);
+    if (roundTrip !== undefined && serverMs) this.#session?.clock.sample(serverMs, roundTrip, now);
     // Ahead of the round trip, whose handler could make a request that this does not cover.
     if (this.#outbox.settle()) this.#report('allConfirmed', undefined);
-    this.#setRoundTrip(roundTripOf(stamp, link, now) ?? this.roundTrip);
+    this.#setRoundTrip(roundTrip ?? this.roundTrip);
   }
 
-  #takeError({ request, code, count }: Body<'Error'>): void {
+  #takeError({ request, code, count, text }: Body<'Error'>): void {
     const kind = kindOfType(request);
     if (count > 0 && isRequest(kind))
-      this.#report('requestFailed', refusal(this.#outbox.idOf(count), kind, code));
+      this.#report('requestFailed', refusal(this.#outbox.idOf(count), kind, code, text));
   }
 }

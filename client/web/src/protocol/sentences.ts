@@ -40,11 +40,23 @@ const causes: Record<ErrorCode, string> = {
 };
 
 const roomLimits = 'a room has 1 to 64 seats, and texts of up to 64 bytes on one line';
+const dataLimit = 'its data may have 1 KiB';
+const noSuchMode = 'the server has no such mode';
 
 /** What each request is for, and the causes that mean something more exact for it. */
 const requests: Record<RequestName, { aim: string } & Partial<Record<ErrorCode, string>>> = {
-  CreateRoom: { aim: 'create a room', Invalid: roomLimits, NotAllowed: 'it is not allowed' },
-  JoinRoom: { aim: 'join the room', NotFound: 'there is no such room', NotAllowed: 'you may not enter it' },
+  CreateRoom: {
+    aim: 'create a room',
+    NotFound: noSuchMode,
+    Invalid: `${roomLimits}; ${dataLimit}`,
+    NotAllowed: 'it is not allowed',
+  },
+  JoinRoom: {
+    aim: 'join the room',
+    NotFound: 'there is no such room',
+    NotAllowed: 'you may not enter it',
+    Invalid: `a value is past its limit; ${dataLimit}`,
+  },
   LeaveRoom: { aim: 'leave the room' },
   Ready: { aim: 'change your ready mark', NotAllowed: 'only players may' },
   SetProperty: {
@@ -62,7 +74,12 @@ const requests: Record<RequestName, { aim: string } & Partial<Record<ErrorCode, 
     NotAllowed: 'only the host may, and only as the game allows',
     WrongPhase: 'no match is running',
   },
-  QuickMatch: { aim: 'find a match', Invalid: roomLimits, NotAllowed: 'it is not allowed' },
+  QuickMatch: {
+    aim: 'find a match',
+    NotFound: noSuchMode,
+    Invalid: roomLimits,
+    NotAllowed: 'it is not allowed',
+  },
   Send: {
     aim: 'send the message',
     NotAllowed: 'only players may, and only as the game allows',
@@ -79,16 +96,25 @@ export function isRequest(kind: Kind | undefined): kind is RequestName {
   return kind !== undefined && kind in requests;
 }
 
-export function requestError(id: number, request: RequestName, code: ErrorCode): RequestError {
-  const words = requests[request];
-  return { id, request, code, text: `Could not ${words.aim}: ${words[code] ?? causes[code]}` };
+export function requestError(
+  id: number,
+  request: RequestName,
+  code: ErrorCode,
+  cause = requests[request][code] ?? causes[code],
+): RequestError {
+  return { id, request, code, text: `Could not ${requests[request].aim}: ${cause}`, explanation: '' };
 }
 
 /** For an Error from the server. A room's logic may refuse a message with any code. */
-export function refusal(id: number, request: RequestName, code: ErrorCode): RequestError {
+export function refusal(
+  id: number,
+  request: RequestName,
+  code: ErrorCode,
+  explanation: string,
+): RequestError {
+  if (explanation) return { ...requestError(id, request, code, explanation), explanation };
   const isFromLogic = request === 'Send' && !['NotInRoom', 'NotFound', 'NotAllowed'].includes(code);
-  if (!isFromLogic) return requestError(id, request, code);
-  return { id, request, code, text: `Could not ${requests.Send.aim}: the game refused it (${code})` };
+  return requestError(id, request, code, isFromLogic ? `the game refused it (${code})` : undefined);
 }
 
 /** What a Goodbye from the server means, with the server's own words if it gave any. */

@@ -1,5 +1,6 @@
 import type { Bytes } from '../wire/fields.js';
 import { encode, type Body, type Watch } from '../wire/packets.js';
+import { ServerClock } from './clock.js';
 import type { Link } from './link.js';
 import { Allowance, UPKEEP_SHARE } from './pacing.js';
 
@@ -26,6 +27,7 @@ export function roundTripOf(stamp: bigint, link: Link, now: number): number | un
 export class Session {
   /** The lists that the server was last asked for. */
   watching: Watch = { roster: false, rooms: false };
+  readonly clock = new ServerClock();
 
   readonly #allowance: Allowance;
   #received = 0;

@@ -1,5 +1,6 @@
-export interface Update<Entry extends { id: unknown }> {
-  part: { reset: boolean; more: boolean };
+import { Parts, type Part } from './parts.js';
+
+export interface Update<Entry extends { id: unknown }> extends Part {
   changed: Entry[];
   gone: Entry['id'][];
 }
@@ -8,32 +9,22 @@ export interface Update<Entry extends { id: unknown }> {
 export class WatchedList<Entry extends { id: unknown }> {
   readonly entries = new Map<Entry['id'], Entry>();
 
-  #watched = false;
-  #following = false; // A whole list has begun, so changes make sense.
-  #parts: Update<Entry>[] = [];
+  #parts: Parts<Update<Entry>> | undefined; // While the list is watched.
 
   constructor(private readonly changed: (entries: ReadonlyMap<Entry['id'], Entry>) => void) {}
 
   /** Updates that were already on their way when a list was given up are ignored. */
   setWatched(watched: boolean): void {
-    this.#watched = watched;
-    if (watched) return;
-    this.#following = false;
-    this.#parts = [];
-    if (this.entries.size === 0) return;
+    this.#parts = watched ? (this.#parts ?? new Parts()) : undefined;
+    if (watched || this.entries.size === 0) return;
     this.entries.clear();
     this.changed(this.entries);
   }
 
   take(update: Update<Entry>): void {
-    if (this.#watched && update.part.reset) {
-      this.#following = true;
-      this.#parts = [];
-    }
-    if (!this.#following) return;
-    this.#parts.push(update);
-    if (update.part.more) return;
-    for (const part of this.#parts.splice(0)) this.#apply(part);
+    const parts = this.#parts?.add(update);
+    if (!parts) return;
+    for (const part of parts) this.#apply(part);
     this.changed(this.entries);
   }
 

@@ -1,6 +1,7 @@
 import type { Emitter } from '../emitter.js';
 import type { CloseReason, Member, Room, SessionId } from '../values.js';
 import type { Body, ServerPacket } from '../wire/packets.js';
+import { SharedState } from './state.js';
 
 function bySeat(a: Member, b: Member): number {
   return (a.seat ?? Number.MAX_SAFE_INTEGER) - (b.seat ?? Number.MAX_SAFE_INTEGER);
@@ -12,7 +13,9 @@ export class RoomView {
   room: Room;
   members: readonly Member[] = [];
   readonly properties = new Map<SessionId | null, Map<string, Uint8Array>>();
+  readonly sharedState = new SharedState((name, detail) => this.#emit(name, detail));
   leaveReason: CloseReason = 'Leaving';
+  leaveText = '';
 
   constructor(
     { flags, ...state }: Body<'RoomState'>,
@@ -33,6 +36,9 @@ export class RoomView {
         return this.#removeMember(body);
       case 'PropertyChanged':
         return this.#changeProperty(body);
+      case 'StateUpdate':
+        if (body.room === this.room.id) this.sharedState.take(body);
+        return;
       case 'MatchChanged':
         return this.#changeMatch(body);
       case 'MatchStart':
@@ -77,14 +83,15 @@ export class RoomView {
     else this.#emit('memberJoined', member);
   }
 
-  #removeMember({ id, reason }: Body<'MemberLeft'>): void {
+  #removeMember({ id, reason, text }: Body<'MemberLeft'>): void {
     const member = this.members.find((other) => other.id === id);
     if (id === this.self) {
       this.leaveReason = reason; // RoomLeft follows.
+      this.leaveText = text;
     } else if (member) {
       this.properties.delete(id);
       this.#setMembers(this.members.filter((other) => other !== member));
-      this.#emit('memberLeft', { member, reason });
+      this.#emit('memberLeft', { member, reason, text });
     }
   }
 

@@ -10,6 +10,7 @@ export class View {
   readonly roster = new WatchedList<Player>((entries) => this.events.emit('rosterChanged', entries));
   readonly rooms = new WatchedList<ListedRoom>((entries) => this.events.emit('roomsChanged', entries));
   self: SessionId | null = null;
+  leaveText = '';
 
   #stay: RoomView | undefined;
 
@@ -59,10 +60,15 @@ export class View {
   }
 
   #leaveRoom(reason: CloseReason): void {
-    const wasInRoom = this.stay !== undefined;
+    const left = this.stay;
     this.#stay = undefined;
-    if (!wasInRoom) return;
+    if (!left) return;
+    const { values } = left.sharedState;
+    const hadState = values.size > 0;
+    values.clear();
+    this.leaveText = left.leaveText;
     this.events.emit('roomChanged', null);
+    if (hadState) this.events.emit('sharedStateChanged', values);
     this.events.emit('roomLeft', reason);
   }
 }

@@ -2,7 +2,8 @@
 
 import type { Payload, SessionId } from '../values.js';
 
-export type Bytes = Uint8Array<ArrayBuffer>;
+/** Uint8Array<ArrayBuffer>, in words that TypeScript 4.8 knows too: see tsconfig.script.json. */
+export type Bytes = ReturnType<Uint8Array['slice']>;
 
 /** Bytes that are not a packet, or a value that cannot be put in one. */
 export class WireError extends Error {
@@ -95,6 +96,9 @@ export const bool = convert(u8, Boolean, Number);
 /** A number of packets, which no honest peer takes past 2^53. */
 export const count = convert(u64, Number, BigInt);
 
+/** Milliseconds since 1970. */
+export const time = convert(u64, Number, BigInt);
+
 export const sessionId = convert<bigint, SessionId>(u64, String, (id) => {
   if (!/^[1-9][0-9]*$/.test(id)) throw new WireError('Invalid');
   return BigInt(id);
@@ -149,8 +153,16 @@ export function optional<Value>(field: Field<Value>, fallback: Value): Field<Val
   return { ...field, read: (input) => (input.left > 0 ? field.read(input) : fallback) };
 }
 
+/** A last field that only one side sends. */
+export function omissible<Value>(field: Field<Value>): Field<Value | undefined> {
+  return {
+    write: (value) => (value === undefined ? new Uint8Array() : field.write(value)),
+    read: (input) => (input.left > 0 ? field.read(input) : undefined),
+  };
+}
+
 /** One byte whose bits have these names, from the lowest up. */
-export function flags<const Name extends string>(...names: Name[]): Field<Record<Name, boolean>> {
+export function flags<Name extends string>(...names: Name[]): Field<Record<Name, boolean>> {
   return convert(
     u8,
     (bits) =>

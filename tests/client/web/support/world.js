@@ -78,7 +78,8 @@ class Socket {
 
 const eventNames = `stateChanged sessionStarted connectionFailed linkLost resumed sessionEnded requestFailed
   allConfirmed noticeReceived rosterChanged roomsChanged roomEntered roomLeft roomChanged memberJoined
-  memberChanged memberLeft propertyChanged readyCounted matchStarted matchEnded messageReceived chatReceived`;
+  memberChanged memberLeft propertyChanged readyCounted matchStarted matchEnded messageReceived chatReceived
+  sharedStateSet sharedStateErased sharedStateChanged`;
 
 export class World {
   now = 0;
