@@ -1,15 +1,15 @@
-// Run from the project's root, so that tests/client/web and examples are in reach: see scripts/test-web.
+// Run from the project's root, so that the tests, examples and starter game are in reach: see scripts/test-web.
 import js from '@eslint/js';
 import globals from 'globals';
 import { URL, fileURLToPath } from 'node:url';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['**/dist/', 'examples/**/muster/'] },
+  { ignores: ['**/dist/', 'examples/**/muster/', '**/*.d.ts'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   {
-    files: ['**/*.ts'],
+    files: ['client/web/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: fileURLToPath(new URL('.', import.meta.url)) },
@@ -22,4 +22,9 @@ export default typescript.config(
   },
   { files: ['tests/client/web/**'], languageOptions: { globals: globals.node } },
   { files: ['examples/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['monitor/ctl/starter/web/*.js'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  { files: ['monitor/ctl/starter/rules/*.mjs'], languageOptions: { ecmaVersion: 2016 } }, // What the server runs.
 );

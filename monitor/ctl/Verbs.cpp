@@ -3,6 +3,7 @@
 #include "Ask.h"
 #include "Json.h"
 #include "Mint.h"
+#include "Starter.h"
 #include "TargetOptions.h"
 #include "TextTables.h"
 #include "platform/Files.h"
@@ -123,6 +124,19 @@ int ticket(const Call &call)
     return minted ? succeed(call, u"ticket"_s, *minted) : fail(minted.problem());
 }
 
+int init(const Call &call)
+{
+    if (call.argument.isEmpty())
+        CommandLine::exitWithUsageError(u"init needs the name of a folder."_s);
+    if (const std::optional<Failure> failure = writeStarter(call.argument))
+        return fail(failure->text);
+    const QStringList lines = starterInstructions(call.argument);
+    if (call.wantsJson())
+        return succeed(call, u"message"_s, lines.join(u'\n'));
+    print(lines);
+    return 0;
+}
+
 struct Verb {
     QString name;
     QString argument; ///< `[X]` may be left out, and `X...` may be several words.
@@ -170,6 +184,7 @@ const QList<Verb> &verbs()
          {{"secret-file", "For ticket: the HS256 secret.", "FILE"},
           {"name", "For ticket: the player's name.", "NAME"},
           {"valid-for", "For ticket: its lifetime. Default: 1h.", "DURATION", "1h"}}},
+        {"init", "DIR", "Write a small game to start from. Needs no server.", init},
     };
     static const QList<Verb> all = questions + verbsOf(std::type_identity<admin::Command>()) + offline;
     return all;

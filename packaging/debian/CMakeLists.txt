@@ -1,8 +1,8 @@
 # One Debian package for each install component. Stage.cmake adds what only a package has.
 
-foreach(part MUSTER_PROGRAMS MUSTER_WIDGETS MUSTER_HAS_CONFIG)
+foreach(part MUSTER_PROGRAMS MUSTER_WIDGETS MUSTER_HAS_CONFIG MUSTER_HAS_STARTER)
     if(NOT ${part})
-        message(FATAL_ERROR "The Debian packages need the programs, their windows and libtomlplusplus-dev")
+        message(FATAL_ERROR "The Debian packages need the programs, their windows, libtomlplusplus-dev and node-typescript")
     endif()
 endforeach()
 

@@ -4,6 +4,7 @@
 #include "wire/RoomEvents.h"
 #include "wire/RoomRequests.h"
 
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -279,6 +280,28 @@ private slots:
         QCOMPARE(ctl(server, {"--json", "sessions"}).json()[0]["name"], "Ann");
     }
 
+    void initWritesAGameAndOverwritesNothing()
+    {
+        const Folder folder;
+        const QString game = folder.filePath("Ann's game");
+        const CtlRun run = ctl({"init", game});
+        if (run.err.contains("This build is without"))
+            QSKIP(qPrintable(run.err));
+        QCOMPARE(run.exitCode, 0);
+        QVERIFY2(run.out.contains("/Ann'\\''s game/rules' --listen ws://"), qPrintable(run.out));
+        QVERIFY2(run.out.contains("/Ann's%20game/web/index.html"), qPrintable(run.out));
+        for (const char *name :
+             {"rules/bids.mjs", "rules/muster-rules.d.ts", "web/index.html", "web/muster.js"})
+            QVERIFY2(QFileInfo(game + '/' + name).isWritable(), name);
+
+        QVERIFY(QDir(game + "/rules").removeRecursively());
+        folder.save("Ann's game/web/game.js", "mine");
+        VERIFY_FAILS(ctl({"init", game}), 1, "is already there");
+        QCOMPARE(folder.read("Ann's game/web/game.js"), "mine");
+        QVERIFY(!QFileInfo::exists(game + "/rules"));
+        VERIFY_FAILS(ctl({"init", folder.save("file", "")}), 1, "Not a directory");
+    }
+
     void badUsageNamesItself()
     {
         const ServerProcess server;
@@ -293,6 +316,8 @@ private slots:
             {{"drain", ""}, "drain:"},
             {{"ban", "example.org"}, "example.org"},
             {{"rooms", "--ready"}, "--ready"},
+            {{"init"}, "init DIR"},
+            {{"init", ""}, "folder"},
             {{"ticket", "ann"}, "--secret-file"},
             {{"ticket", "ann", "--secret-file", "s", "--name", QString(65, 'n')}, "--name"},
             {{"status", "--token-file", "t"}, "--url"},

@@ -12,7 +12,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 const web = new URL('../../../../client/web/', import.meta.url);
-const binaries = process.env.MUSTER_BIN ?? fileURLToPath(new URL('../../build/bin', web));
+export const binaries = process.env.MUSTER_BIN ?? fileURLToPath(new URL('../../build/bin', web));
 
 export class Program extends EventEmitter {
   lines = [];
