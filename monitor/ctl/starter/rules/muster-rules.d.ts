@@ -111,7 +111,7 @@ export interface RoomHandle<Data = any> {
   post(work: (room: Room<Data>) => void): boolean;
 }
 
-/** Works only during the hook that it was given to. An action that returns false has done nothing. */
+/** Works only during this room's own hooks. An action that returns false has done nothing. */
 export interface Room<Data = any> {
   /** JSON that belongs to the rules, and outlasts a reload of their file. It starts as {}. */
   data: Data;
@@ -157,10 +157,12 @@ export interface Room<Data = any> {
   setMemberProperty(id: MemberId, key: string, value: Payload): boolean;
 
   /**
-   * Sets a key of the shared state for `audience` or, without one, for every member. Others never learn of
-   * the key. A key may have 128 bytes, a value 32 KiB, and a room 1 MiB in 16,384 keys.
+   * Sets a key of the shared state for every member. A key may have 128 bytes, a value 32 KiB, and a room
+   * 1 MiB in 16,384 keys.
    */
-  setState(key: string, value: Payload, audience?: readonly MemberId[]): boolean;
+  setState(key: string, value: Payload): boolean;
+  /** For these members alone: others never learn of the key. An audience that is undefined throws. */
+  setState(key: string, value: Payload, audience: readonly MemberId[]): boolean;
   eraseState(key: string): boolean;
 
   /** The member is shown `sentence`. */
@@ -175,8 +177,8 @@ export interface Room<Data = any> {
   startTicks(interval: number): void;
   stopTicks(): void;
   /** Calls timerFired() once, after `delay`, in place of a running timer of this name. */
-  startTimer(name: string, delay: number): void;
-  stopTimer(name: string): void;
+  startTimer(name: string, delay: number): boolean;
+  stopTimer(name: string): boolean;
 }
 
 /** What a module may export. A hook that throws, or does not return, ends its room. */

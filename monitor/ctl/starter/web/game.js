@@ -43,10 +43,7 @@ function statusText(table) {
 function cardButton(card, hand) {
   const button = create('button', card);
   button.setAttribute('aria-pressed', card === hand.bid);
-  button.onclick = () => {
-    show('problem', '');
-    client.send(String(card));
-  };
+  button.onclick = () => client.send(String(card));
   return button;
 }
 
@@ -66,6 +63,7 @@ function drawCountdown() {
 function drawHand() {
   const hand = shared(`hand/${client.self?.seat}`);
   element('hand').replaceChildren(...(hand?.cards ?? []).map((card) => cardButton(card, hand)));
+  show('problem', '');
 }
 
 function draw() {
@@ -93,8 +91,7 @@ client.on('roomLeft', (reason) => {
   const failure = "The rules failed: see the server's log, then reload this page";
   show('problem', reason === 'LogicFailed' ? failure : client.leaveText);
 });
-for (const event of ['sessionStarted', 'resumed', 'matchStarted'])
-  client.on(event, () => show('problem', ''));
+for (const event of ['sessionStarted', 'resumed']) client.on(event, () => show('problem', ''));
 
 element('again').onclick = () => client.setReady();
 setInterval(drawCountdown, 200);
