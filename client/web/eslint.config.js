@@ -26,5 +26,5 @@ export default typescript.config(
     files: ['monitor/ctl/starter/web/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },
-  { files: ['monitor/ctl/starter/rules/*.mjs'], languageOptions: { ecmaVersion: 2016 } }, // What the server runs.
+  { files: ['**/{rules,modes}/*.{js,mjs}'], languageOptions: { ecmaVersion: 2016 } }, // What the server runs.
 );

@@ -19,7 +19,12 @@ QString decode(const QByteArray &bytes)
 /// Where the first character is that stands for bytes which were no text, or -1.
 qsizetype firstFault(const QString &text, const QByteArray &bytes)
 {
-    return isUtf8(ByteView(bytes)) ? -1 : text.indexOf(QChar::ReplacementCharacter);
+    if (isUtf8(ByteView(bytes)))
+        return -1;
+    // Of a last character that is cut short, the text shows nothing.
+    const qsizetype fault = text.indexOf(QChar::ReplacementCharacter);
+    const auto encoding = QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8);
+    return fault < 0 && encoding == QStringConverter::Utf8 ? text.size() : fault;
 }
 
 QByteArray withoutMarkAndNewlines(QByteArray bytes)

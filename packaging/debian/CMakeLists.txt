@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "qt6-base-dev (>= ${Qt6_VERSION}), qt6-websockets-dev")
 # Only Muster::Server needs these.
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS
-    pkg-config libssl-dev libtomlplusplus-dev libnats-dev prometheus-cpp-dev)
+    pkg-config libssl-dev libtomlplusplus-dev libnats-dev prometheus-cpp-dev qt6-declarative-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
 "This package has the headers, static libraries and CMake files with which a
 game joins a Muster server, embeds one, or adds its own room logic.")

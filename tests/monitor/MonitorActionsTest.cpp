@@ -213,9 +213,10 @@ private slots:
         const int pong = int(cells(window, "trace", Packet).indexOf(u"Pong"));
         QCOMPARE(cells(window, "trace", Way)[pong], u"← out"_s);
         table(window, "trace")->selectRow(pong);
-        QCOMPARE(cells(window, "fields", Field), (QStringList{u"size"_s, u"type"_s, u"stamp"_s}));
-        QCOMPARE(cells(window, "fields", Value).last(), u"258"_s);
-        QVERIFY(cells(window, "fields", Hex).last().endsWith(u"00 01 02"));
+        QCOMPARE(cells(window, "fields", Field),
+                 (QStringList{u"size"_s, u"type"_s, u"stamp"_s, u"serverMs"_s}));
+        QCOMPARE(cells(window, "fields", Value)[2], u"258"_s);
+        QVERIFY(cells(window, "fields", Hex)[2].endsWith(u"00 01 02"));
 
         click(window, "clear");
         QCOMPARE(cells(window, "trace", Packet), QStringList());

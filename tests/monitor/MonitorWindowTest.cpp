@@ -16,6 +16,22 @@ using namespace muster;
 using namespace muster::test;
 using namespace Qt::StringLiterals;
 
+namespace {
+
+/// Keeps each message for its sender alone, until an empty one.
+class Diary final : public RoomLogic
+{
+    void memberJoined(const MemberInfo & /*member*/) override { setState(Awkward, "\xFF\x01"); }
+    Refusal messageReceived(RoomMessage message) override
+    {
+        message.payload.isEmpty() ? eraseState(u"secret"_s)
+                                  : setState(u"secret"_s, message.payload, {message.from});
+        return Accepted;
+    }
+};
+
+} // namespace
+
 /// The monitor on a real server.
 class MonitorWindowTest : public QObject
 {
@@ -98,6 +114,30 @@ private slots:
         guest.send(wire::LeaveRoom{});
         QTRY_COMPARE(label(window, "roomCount"), u"0"_s);
         QCOMPARE(cells(window, "members", 2), QStringList());
+    }
+
+    void showsSharedStateWithItsAudiences()
+    {
+        ServerSettings settings;
+        settings.modes = {{u"diary"_s, makeLogic<Diary>}};
+        auto [server, window] = Monitored(settings);
+        Peer peer(server.port());
+        peer.hello();
+        peer.send(wire::CreateRoom{.mode = "diary"});
+        peer.send(wire::Send{{}, 0, {"ace"}});
+        QTest::keyClick(&window, Qt::Key_2, Qt::ControlModifier);
+        QTRY_COMPARE(cells(window, "rooms", 0).size(), 1);
+        QVERIFY(!table(window, "state")->isVisible());
+        table(window, "rooms")->selectRow(0);
+        table(window, "state")->sortByColumn(0, Qt::AscendingOrder);
+
+        QTRY_COMPARE(cells(window, "state", 0), (QStringList{Awkward, u"secret"_s}));
+        QVERIFY(table(window, "state")->isVisible());
+        QCOMPARE(cells(window, "state", 1),
+                 (QStringList{u"Everyone"_s, cells(window, "members", 1).first()}));
+        QCOMPARE(cells(window, "state", 2), (QStringList{u"ff 01"_s, u"ace"_s}));
+        peer.send(wire::Send{});
+        QTRY_COMPARE(cells(window, "state", 0), QStringList{Awkward});
     }
 
     void asksBeforeAStopThatEndsSessions()

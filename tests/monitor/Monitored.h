@@ -8,7 +8,7 @@ namespace muster::test {
 
 /// A real server with its monitor on the screen.
 struct Monitored {
-    Monitored()
+    explicit Monitored(ServerSettings settings = {}) : server(std::move(settings))
     {
         checkModels(window);
         window.show();

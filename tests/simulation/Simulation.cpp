@@ -22,7 +22,7 @@ Limits chooseLimits(World &world, int players, int nodes)
         {{}, {.maxRate = 0, .maxBandwidth = 0}, {.maxRate = 20, .maxBandwidth = 8 << 10}});
     limits.maxRate = rates.maxRate;
     limits.maxBandwidth = rates.maxBandwidth;
-    if (world.oneIn(4))
+    if (world.oneIn(2))
         limits.maxBacklog = 64 << 10;
     if (nodes == 1 && world.oneIn(6)) {
         limits.maxSessions = players - 3;

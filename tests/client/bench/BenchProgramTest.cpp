@@ -172,6 +172,7 @@ private slots:
             row(target, "flood", "latencyP99Ms");
             row(target, "flood --size 15KiB --in-flight 8", "latencyP99Ms");
         }
+        row("muster", "rooms --mode any --rate 100", "bytesPerDelivery");
         row("muster", "fairness", "pingsMs");
         row("muster", "roster", "stormSentMiB");
         row("muster", "resume --rate 200", "deliveries");

@@ -7,9 +7,18 @@
 #error "A game can see Muster's internal headers"
 #endif
 
-// Hosts a server and joins it. Exits 0 once the client has its session.
+// Hosts a server and joins it. Exits 0 once the client has its session. With options it is a dedicated
+// server.
 int main(int argc, char **argv)
 {
+    if (argc > 1) {
+        return muster::runServer(argc, argv, {{"deck", "Which cards to use.", "name"}},
+                                 [](const QCommandLineParser &line) -> muster::RoomModes {
+                                     throw std::invalid_argument("no deck "
+                                                                 + line.value("deck").toStdString());
+                                 });
+    }
+
     const QCoreApplication application(argc, argv);
     muster::Server server;
     if (!server.start({"--port", "0"})) {

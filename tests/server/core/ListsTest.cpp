@@ -112,7 +112,7 @@ private slots:
     {
         VirtualServer server;
         const std::string longest(64, 'x');
-        for (int count = 0; count < 900; ++count)
+        for (int count = 0; count < 1000; ++count)
             server.room<1>({2, {}, longest, longest});
         VirtualPeer &watcher = server.hello({.watch = WatchFlag::Rooms});
         server.settleLists();
@@ -123,7 +123,7 @@ private slots:
             rooms += part.changed.size();
         }
         QCOMPARE(flags, QList({3, 2, 0}));
-        QCOMPARE(rooms, 900);
+        QCOMPARE(rooms, 1000);
     }
 
     void aWatcherThatFellBehindStartsAfresh()

@@ -203,7 +203,7 @@ private slots:
         QCOMPARE(after.packetsIn - before.packetsIn, 2);
         QCOMPARE(after.packetsOut - before.packetsOut, 2);
         QCOMPARE(after.bytesIn - before.bytesIn, 17 + 12);
-        QCOMPARE(after.bytesOut - before.bytesOut, 17 + 12);
+        QCOMPARE(after.bytesOut - before.bytesOut, 17 + 20);
     }
 
     void theBanFileKeepsWhatWasWrittenByHand()

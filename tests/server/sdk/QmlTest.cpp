@@ -1,3 +1,4 @@
+#include "Scripted.h"
 #include "Suite.h"
 
 #include <muster/Client.h>
@@ -11,14 +12,17 @@ class QmlTest : public QObject
     Q_OBJECT
 
 private slots:
-    void aGameInQmlHostsJoinsAndPlays()
+    void initTestCase()
     {
         qmlRegisterType<muster::Client>("Muster", 1, 0, "Client");
         qmlRegisterType<muster::Server>("Muster", 1, 0, "Server");
         qmlRegisterUncreatableMetaObject(muster::staticMetaObject, "Muster", 1, 0, "Muster", {});
         qmlRegisterUncreatableMetaObject(muster::RequestError::staticMetaObject, "Muster", 1, 0,
                                          "RequestError", {});
+    }
 
+    void aGameInQmlHostsJoinsAndPlays()
+    {
         QTest::failOnWarning(QRegularExpression("."));
         QQmlEngine engine;
         QQmlComponent component(&engine, MUSTER_SOURCE_DIR "/tests/server/sdk/Game.qml");
@@ -33,6 +37,39 @@ private slots:
         QCOMPARE(shown("unaddressed"), "1");
         QVERIFY(QMetaObject::invokeMethod(game.get(), "kick"));
         QTRY_VERIFY(shown("log").endsWith("kicked true"));
+    }
+
+    void bindingsFollowTheSharedState()
+    {
+        muster::test::LogicScript script;
+        script.onMessage = [](muster::test::Scripted &logic, const muster::RoomMessage &message) {
+            if (message.payload.isEmpty())
+                logic.kick(message.from, "Say something.");
+            logic.setState("word", message.payload);
+            return muster::Accepted;
+        };
+        muster::Server server({{"words", script.factory()}});
+        QVERIFY(server.start({"--port", "0", "--quiet", "--max-sessions", "10"}));
+
+        QQmlEngine engine;
+        QQmlComponent component(&engine);
+        component.setData(R"(
+            import Muster
+            Client {
+                property string word: sharedTexts.word ?? `none ${leaveText}`
+                property string changes
+                onSharedStateSet: (key, value) => changes += `${key}=${value}`
+            })",
+                          {});
+        const std::unique_ptr<muster::Client> client(qobject_cast<muster::Client *>(component.create()));
+        QVERIFY2(client, qPrintable(component.errorString()));
+        client->connectToServer(server.localUrl());
+        client->createRoom({.mode = "words"});
+        client->send("düne");
+        QTRY_COMPARE(client->property("word"), "düne");
+        QCOMPARE(client->property("changes"), "word=düne");
+        client->send("");
+        QTRY_COMPARE(client->property("word"), "none Say something.");
     }
 };
 
