@@ -133,7 +133,7 @@ void Player::act()
         m_client->connectToServer(u"simulated"_s);
     else if (m_world.oneIn(7))
         meddleWithConnection();
-    else if (m_world.oneIn(60))
+    else if (m_world.oneIn(40))
         flood();
     else if (m_client->inRoom() != m_world.oneIn(12))
         useRoom();
@@ -248,7 +248,7 @@ void Player::sayLastWord()
 /// More packets than a tight limit's burst, or more bytes than the default one's.
 void Player::flood()
 {
-    const bool large = m_session != 0 && m_world.oneIn(3);
+    const bool large = m_session != 0 && !m_world.oneIn(3);
     for (int left = m_world.between(1, large ? 60 : 300); left > 0; --left)
         sendNote(large ? m_world.between(0, 17'000) : 0);
 }
