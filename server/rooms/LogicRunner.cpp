@@ -124,20 +124,20 @@ void LogicRunner::run(const std::function<void()> &job)
     call([&job](RoomLogic & /*logic*/) { job(); });
 }
 
-/// If the logic fails, the joiner enters, and so learns of that as any member does.
+/// A creator enters a room that failed as it opened, and so learns of that as any member does.
 Refusal LogicRunner::allowsJoin(const Member &joiner, ByteView data)
 {
     m_passer = &joiner;
     const Refusal refusal =
         ask([&](RoomLogic &logic) { return logic.allowsJoin(infoOf(m_room, joiner), toQByteArray(data)); },
-            Accepted);
+            m_failed ? Accepted : Refusal(ErrorCode::NotAllowed));
     m_passer = nullptr;
     return refusal;
 }
 
 bool LogicRunner::allowsScreen()
 {
-    return ask([](const RoomLogic &logic) { return logic.allowsScreen(); }, true);
+    return ask([](const RoomLogic &logic) { return logic.allowsScreen(); }, m_failed);
 }
 
 bool LogicRunner::allowsMatchStart()
@@ -176,7 +176,7 @@ void LogicRunner::ring()
         call([](RoomLogic &logic) { logic.tick(); });
     }
     while (const std::optional<QString> name =
-               isDone() ? std::nullopt : m_timerQueue.takeDue(m_context.now)) {
+               isDone() || m_context.isTurnUsedUp() ? std::nullopt : m_timerQueue.takeDue(m_context.now)) {
         m_timers.erase(*name);
         call([&name](RoomLogic &logic) { logic.timerFired(*name); });
     }

@@ -31,6 +31,8 @@ struct RoomContext {
     Duration epoch{};        ///< The time since 1970 at the Instant 0.
     bool draining = false;   ///< No new rooms or matches.
 
+    /// Whether logic that is due should wait for the next turn, so that slow hooks do not add up.
+    bool isTurnUsedUp() const { return sharesTime && turn.spent > 10ms; }
     quint64 epochMs() const { return toMilliseconds(now.time_since_epoch() + epoch); }
 };
 

@@ -115,16 +115,38 @@ void RoomManager::resendState(SessionId id)
 
 void RoomManager::tick()
 {
-    for (const Mailbox::Letter &letter : m_context.mailbox->take()) {
-        // A poster may be holding the address of a room that has just ended.
-        const std::shared_ptr<Mailbox::Address> address = letter.to.lock();
-        if (const auto found = address ? m_rooms.find(address->room) : m_rooms.end(); found != m_rooms.end())
-            change(found->second, [&] { found->second.runner()->run(letter.job); });
+    // Whoever has waited for a very slow hook is answered before the next one runs.
+    if (std::exchange(m_hasOverrun, false))
+        m_restsUntil = m_context.now + 5ms;
+    std::ranges::move(m_context.mailbox->take(), std::back_inserter(m_letters));
+    // They alternate, so that neither kind can keep the other waiting.
+    while (!m_context.isTurnUsedUp() && nextTick() <= m_context.now) {
+        m_lettersNext = !m_lettersNext;
+        const bool alarmIsDue = m_context.alarms.next() <= m_context.now;
+        m_letters.empty() || (alarmIsDue && !m_lettersNext) ? ringNext() : deliverNext();
+        m_hasOverrun = m_context.sharesTime && m_context.turn.spent > 50ms;
     }
-    while (const std::optional<RoomId> id = m_context.alarms.takeDue(m_context.now)) {
-        Room &room = m_rooms.at(*id);
-        change(room, [&room] { room.ring(); });
-    }
+}
+
+Instant RoomManager::nextTick() const
+{
+    return std::max(m_letters.empty() ? m_context.alarms.next() : m_context.now, m_restsUntil);
+}
+
+void RoomManager::ringNext()
+{
+    Room &room = m_rooms.at(*m_context.alarms.takeDue(m_context.now));
+    change(room, [&room] { room.ring(); });
+}
+
+void RoomManager::deliverNext()
+{
+    const Mailbox::Letter letter = std::move(m_letters.front());
+    m_letters.pop_front();
+    // A poster may be holding the address of a room that has just ended.
+    const std::shared_ptr<Mailbox::Address> address = letter.to.lock();
+    if (const auto found = address ? m_rooms.find(address->room) : m_rooms.end(); found != m_rooms.end())
+        change(found->second, [&] { found->second.runner()->run(letter.job); });
 }
 
 void RoomManager::drain()
@@ -219,7 +241,8 @@ Refusal RoomManager::create(const SessionInfo &session, const wire::CreateRoom &
     const RoomId id{m_lastId};
     Room &room = m_rooms.try_emplace(id, m_context, id, code, setup).first->second;
     m_roomOfCode.emplace(code, &room);
-    if (room.runner())
+    // A CreateRoom may carry data, and so tells nothing of what a quick match gets.
+    if (room.runner() && !answersCreated)
         m_fixedSeats[{setup.mode, setup.seats}] = room.setup().seats;
     return seat(session, room, setup.spectate && !session.plain, answersCreated, setup.data);
 }

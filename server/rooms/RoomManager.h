@@ -3,6 +3,7 @@
 #include "AddressLimiter.h"
 #include "Room.h"
 
+#include <deque>
 #include <map>
 #include <unordered_map>
 
@@ -40,7 +41,7 @@ public:
 
     /// Runs what has been posted to room logic, its ticks and timers that are due, and publishes its state.
     void tick();
-    Instant nextTick() const { return m_context.alarms.next(); }
+    Instant nextTick() const;
 
     /// These do nothing for a session that is in no room.
     void sessionEnded(SessionId id, CloseReason reason);
@@ -78,6 +79,9 @@ private:
     Room *findOpen(const SessionInfo &session, Kind kind);
     Refusal seat(const SessionInfo &session, Room &room, bool spectate, bool creates, ByteView data);
 
+    void ringNext();
+    void deliverNext();
+
     void depart(SessionId id, Room &room, CloseReason reason);
     void change(Room &room, const auto &how);
     void settle(Room &room);
@@ -89,9 +93,13 @@ private:
     std::unordered_map<SessionId, Room *> m_roomOfSession;
     std::unordered_map<std::string, Room *> m_roomOfCode;
     std::set<std::pair<Kind, RoomId>> m_openToQuickMatch; ///< Oldest first within each kind.
-    std::map<Kind, quint16> m_fixedSeats; ///< What logic has lately made of the seats that were asked for.
+    std::map<Kind, quint16> m_fixedSeats; ///< What logic has lately made of a quick match's seats.
     std::set<RoomId> m_playing;
     AddressLimiter m_guesses{{1, 20s}}; ///< Of wrong codes and passwords.
+    std::deque<Mailbox::Letter> m_letters;
+    Instant m_restsUntil;
+    bool m_hasOverrun = false;
+    bool m_lettersNext = false;
     quint32 m_lastId = 0;
     quint32 m_idMask = 0xFFFFFFFF;
 };

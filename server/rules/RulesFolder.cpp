@@ -57,7 +57,6 @@ public:
         const QTemporaryDir copy;
         if (!write(copy))
             return {u"Cannot copy the rules to %1"_s.arg(inQuotes(QDir::tempPath()))};
-        std::erase_if(m_modules, [this](const auto &each) { return !m_sources.contains(each.first); });
         for (const auto &[file, text] : std::as_const(m_sources).asKeyValueRange()) {
             if (!isMode(file) || (!helpersChanged && before.contains(file) && before[file] == text))
                 continue;
@@ -70,12 +69,16 @@ public:
             *m_modules.try_emplace(file, std::make_shared<std::shared_ptr<RulesModule>>()).first->second =
                 *module;
             m_tell(u"loaded the rules of mode %1"_s.arg(inQuotes(file.chopped(4))), false);
+            for (const QString &name : (*module)->strayFunctions())
+                m_tell(u"%1 exports %2, which is no hook"_s.arg(printable(file), inQuotes(name)), true);
         }
 
         RoomModes modes;
-        for (const auto &[file, current] : m_modules)
-            modes.emplace(file.chopped(4),
-                          [current = current] { return std::make_unique<ScriptLogic>(current); });
+        for (const auto &[file, current] : m_modules) {
+            if (m_sources.contains(file))
+                modes.emplace(file.chopped(4),
+                              [current = current] { return std::make_unique<ScriptLogic>(current); });
+        }
         m_setModes(std::move(modes));
         return problems;
     }
@@ -141,7 +144,7 @@ private:
     Tell m_tell;
     std::shared_ptr<Watchdog> m_watchdog = std::make_shared<Watchdog>();
     Sources m_sources;
-    std::map<QString, CurrentModule> m_modules; ///< By file.
+    std::map<QString, CurrentModule> m_modules; ///< By file. That of a removed file stays, for its rooms.
     QFileSystemWatcher m_watcher;
     QTimer m_settle;
 };

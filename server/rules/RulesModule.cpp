@@ -4,11 +4,17 @@
 #include "ScriptBridge.h"
 #include "text/Units.h"
 
+#include <QJSValueIterator>
 #include <QUrl>
 
 namespace muster {
 
 using namespace Qt::StringLiterals;
+
+constexpr std::array HookNames{
+    "roomOpened",       "memberJoined",       "memberLeft",    "awayChanged", "matchStarted", "matchEnded",
+    "messageReceived",  "chatReceived",       "tick",          "timerFired",  "allowsJoin",   "allowsScreen",
+    "allowsMatchStart", "allowsInterruption", "allowsProperty"};
 
 Result<std::shared_ptr<RulesModule>> RulesModule::load(const QString &copy, const QString &shown,
                                                        const QString &file, Duration time,
@@ -32,12 +38,26 @@ Result<std::shared_ptr<RulesModule>> RulesModule::load(const QString &copy, cons
     module->m_exports = engine.importModule(copy + u'/' + file);
     if (module->m_watchdog->release())
         return Failure{u"%1 took more than %2 to load"_s.arg(module->m_file, formatDuration(time))};
-    const QJSValue result = engine.hasError() ? engine.catchError() : module->m_exports;
+    const bool threw = engine.hasError();
+    const QJSValue result = threw ? engine.catchError() : module->m_exports;
     if (result.isError())
         return Failure{module->describe(result)};
-    if (!result.isObject())
+    if (threw || !result.isObject())
         return Failure{u"%1 threw: %2"_s.arg(module->m_file, result.toString())};
+    // It would relay every secret move.
+    if (std::ranges::none_of(HookNames, [&](const char *name) { return module->hook(name).isCallable(); }))
+        return Failure{u"%1 exports no hook, such as messageReceived"_s.arg(module->m_file)};
     return module;
+}
+
+QStringList RulesModule::strayFunctions() const
+{
+    QStringList names;
+    for (QJSValueIterator each(m_exports); each.next();) {
+        if (each.value().isCallable() && std::ranges::count(HookNames, each.name()) == 0)
+            names.append(each.name());
+    }
+    return names;
 }
 
 const QJSValue &RulesModule::hook(const char *name)

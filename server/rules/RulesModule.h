@@ -27,6 +27,9 @@ public:
     /// Not callable unless the script exports it.
     const QJSValue &hook(const char *name);
 
+    /// Exported functions that are no hooks, and so may be misspelt ones.
+    QStringList strayFunctions() const;
+
     /// These throw std::runtime_error, with the script's stack, if it throws or runs too long.
     QJSValue makeRoom(const QString &json) { return call(m_makeRoom, {json}, "room.data"); }
     QString dataOf(const QJSValue &room) { return callHook({m_dataOf, room}, "room.data").toString(); }

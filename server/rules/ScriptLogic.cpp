@@ -46,7 +46,7 @@ Refusal ScriptLogic::refusalIn(const QJSValue &answer) const
 {
     if (answer.isString())
         return refuse(answer.toString());
-    return answer.isBool() && !answer.toBool() ? Refusal(ErrorCode::NotAllowed) : Accepted;
+    return answer.isUndefined() || answer.toBool() ? Accepted : Refusal(ErrorCode::NotAllowed);
 }
 
 void ScriptLogic::roomOpened(const QByteArray &data)

@@ -38,9 +38,9 @@ private:
     QJSValue run(const QJSValueList &hookAndArguments, const char *name) const;
     void followReload() const;
     Refusal refusalIn(const QJSValue &answer) const;
-    bool allows(const std::optional<QJSValue> &answer, bool withoutHook) const
+    bool allows(const std::optional<QJSValue> &answer, bool byDefault) const
     {
-        return answer ? !refusalIn(*answer) : withoutHook;
+        return answer && !answer->isUndefined() ? !refusalIn(*answer) : byDefault;
     }
 
     CurrentModule m_current;

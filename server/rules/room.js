@@ -19,6 +19,11 @@
     return value;
   }
 
+  function name(value) {
+    if (typeof value !== 'string') throw new TypeError(`Expected a key or a name, not ${value}`);
+    return value;
+  }
+
   function audience(ids) {
     if (!Array.isArray(ids)) throw new TypeError(`Expected an array of members' ids, not ${ids}`);
     return ids.map(id);
@@ -70,8 +75,12 @@
     }
     // An audience that is given but undefined is a mistake, which must not make a secret public.
     setState(key, value, ...ids) {
-      if (ids.length === 0) return on(this).setState(key, payload(value));
-      return on(this).setSecret(key, payload(value), audience(ids[0]));
+      if (ids.length === 0) return on(this).setState(name(key), payload(value));
+      return on(this).setSecret(name(key), payload(value), audience(ids[0]));
+    }
+    startTimer(timer, delay) {
+      if (typeof delay !== 'number') throw new TypeError(`Expected milliseconds, not ${delay}`);
+      return on(this).startTimer(name(timer), delay);
     }
     kick(member, sentence = '') {
       return on(this).kick(id(member), sentence);
@@ -80,10 +89,10 @@
 
   const plain =
     'room members options roomProperty state stateKeys elapsed serverTime random eraseState startMatch endMatch ' +
-    'closeRoom startTicks stopTicks startTimer stopTimer';
-  for (const name of plain.split(' ')) {
-    Room.prototype[name] = function (...parameters) {
-      return on(this)[name](...parameters);
+    'closeRoom startTicks stopTicks stopTimer';
+  for (const call of plain.split(' ')) {
+    Room.prototype[call] = function (...parameters) {
+      return on(this)[call](...parameters);
     };
   }
 
@@ -94,7 +103,13 @@
 
   return {
     makeRoom: (json) => new Room(json),
-    dataOf: (room) => JSON.stringify(room.data),
+    dataOf(room) {
+      try {
+        return JSON.stringify(room.data);
+      } catch (error) {
+        throw new TypeError(`room.data is no JSON: ${error.message}`, { cause: error });
+      }
+    },
 
     // The engine returns what was thrown like a result, so anything thrown must be an Error.
     call(hook, room, first, second, third) {

@@ -84,6 +84,63 @@ private slots:
         QCOMPARE(bo.take<RoomJoined>().room, room);
     }
 
+    void aJoinerWhoMakesTheLogicThrowStaysOut()
+    {
+        LogicScript script;
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        auto [ada] = server.room<1>(maze());
+        script.onJoin = [](Scripted &, const MemberInfo &, const QByteArray &) -> Refusal {
+            throw std::runtime_error("no JSON");
+        };
+        VirtualPeer &bo = server.hello();
+        QCOMPARE(bo.ask(JoinRoom{server.lastRoom}), ErrorCode::NotAllowed);
+        QCOMPARE(bo.inbox.types(), {});
+        QCOMPARE(ada.take<MemberLeft>().reason, CloseReason::LogicFailed);
+    }
+
+    void slowHooksDoNotAddUpInOneTurn()
+    {
+        LogicScript script;
+        int ran = 0;
+        const auto slow = [&ran](Scripted &logic) {
+            logic.accountFor(60ms);
+            ++ran;
+        };
+        script.on["timer"] = slow;
+        script.on["opened"] = [&slow](Scripted &logic) {
+            logic.startTimer("a", 1s);
+            logic.startTimer("b", 1s);
+            logic.handle().post([&] { slow(logic); });
+        };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        for (int rooms = 0; rooms < 3; ++rooms)
+            server.room<1>(maze());
+        for (int turn = 0; turn < 2000; ++turn) {
+            const int before = ran;
+            server.core.endTurn(server.now += 1ms);
+            QCOMPARE_LE(ran - before, 1);
+        }
+        QCOMPARE(ran, 9);
+    }
+
+    void aCreatorsDataDoesNotSplitQuickMatch()
+    {
+        LogicScript script;
+        script.on["opened"] = [&script](Scripted &logic) {
+            logic.setOptions({.seats = script.creatorsData.isEmpty() ? 2 : 8});
+        };
+        VirtualServer server;
+        server.core.setModes({{"maze", script.factory()}});
+        VirtualPeer &ada = server.hello();
+        ada.send(QuickMatch{2, "maze"});
+        server.hello().send(CreateRoom{.mode = "maze", .data = "big"});
+        VirtualPeer &bo = server.hello();
+        bo.send(QuickMatch{2, "maze"});
+        QCOMPARE(bo.take<RoomJoined>().room, ada.take<RoomJoined>().room);
+    }
+
     void firstPropertiesComeWithTheRoomAndMessagesAfterIt()
     {
         LogicScript script;

@@ -180,6 +180,9 @@ private slots:
                                 << "lib/gone.mjs";
         QTest::newRow("encoding") << "game.mjs" << QByteArray("\n// Zo\xEB")
                                   << "/game.mjs:2: this is not UTF-8";
+        QTest::newRow("empty") << "game.mjs" << QByteArray() << "exports no hook";
+        QTest::newRow("thrown object")
+            << "game.mjs" << QByteArray("throw {}; export function tick() {}") << "game.mjs threw";
         QTest::newRow("misnamed") << "game.js" << QByteArray() << "holds no rules";
     }
 
@@ -220,11 +223,38 @@ private slots:
 
         expectWarning("the old rules stay: .*game.mjs:1: SyntaxError");
         table.save("game.mjs", "export function (");
-        table.save("other.mjs", "");
+        expectWarning(R"(other.mjs exports "tock", which is no hook)");
+        table.save("other.mjs", "export function tick() {} export function tock() {}");
         Client bo;
         bo.connectToServer(table.server.localUrl());
         QTRY_VERIFY(bo.inRoom() || !bo.createRoom({.mode = "other"}));
         QCOMPARE(word(), "néw");
+
+        QVERIFY(QFile::remove(table.folder.filePath("game.mjs")));
+        const QSignalSpy failed(&bo, &Client::requestFailed);
+        QTRY_VERIFY(
+            (!failed.isEmpty() && failed.last().first().value<RequestError>().code == ErrorCode::NotFound)
+            || !bo.leaveRoom() || !bo.createRoom({.mode = "game"}));
+        table.save("game.mjs", QByteArray(rules).replace("word + ", "'3rd' + "));
+        QTRY_COMPARE(word(), "3rd");
+    }
+
+    void onlyAClearYesAllows()
+    {
+        Table table;
+        table.save("game.mjs",
+                   "export function allowsProperty(room, owner, key) { if (key === 'yes') return true; }\n"
+                   "export function messageReceived(room, message) { return message.text.match(/ok/); }");
+        QVERIFY(table.start());
+        Client ada;
+        table.seat(ada);
+        QList<quint64> refused;
+        connect(&ada, &Client::requestFailed, this,
+                [&](const RequestError &error) { refused.append(error.id); });
+        ada.setRoomProperty("yes", "1");
+        ada.send("ok");
+        const QList<quint64> expected{ada.setRoomProperty("score", "9"), ada.send("no")};
+        QTRY_COMPARE(refused, expected);
     }
 };
 

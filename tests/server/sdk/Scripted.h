@@ -39,7 +39,7 @@ public:
         RoomLogic::startMatch, RoomLogic::closeRoom, RoomLogic::elapsed, RoomLogic::random,
         RoomLogic::subjectOf, RoomLogic::claimsOf, RoomLogic::setState, RoomLogic::eraseState,
         RoomLogic::kick, RoomLogic::refuse, RoomLogic::startTimer, RoomLogic::stopTimer, RoomLogic::handle,
-        RoomLogic::setOptions, RoomLogic::relayChat, RoomLogic::state;
+        RoomLogic::setOptions, RoomLogic::relayChat, RoomLogic::state, RoomLogic::accountFor;
 
 private:
     void hear(const QString &line) const

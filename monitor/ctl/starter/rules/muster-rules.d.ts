@@ -38,7 +38,7 @@ export interface OutgoingMessage {
   payload: Payload;
 }
 
-/** A sentence, which the player is shown, or false refuses. Anything else accepts. */
+/** A sentence, which the player is shown, or false refuses, and true accepts. Nothing is as without the hook. */
 export type Verdict = string | boolean | undefined | void;
 
 export interface Member {
