@@ -106,7 +106,7 @@ describe('the starter game', () => {
 
   test('can grow a screen, data for entering, and kicks', async (t) => {
     const additions = `
-      export function allowsScreen() {}
+      export function allowsScreen() { return true; }
       export function allowsJoin(room, member, data) { if (data.text !== 'sesame') return 'Say the word'; }
       export function chatReceived(room, from) { room.kick(from, 'No talking'); }`;
     const page = await (await startGame(t, (rules) => rules + additions))('Ada');
