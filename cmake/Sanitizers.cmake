@@ -2,4 +2,6 @@
 add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
 # Qt 6.4's QList compares empty lists with memcmp(nullptr, ..., 0), inline in our code.
 add_compile_options(-fno-sanitize=nonnull-attribute)
+# The check of a vptr opens a pipe, and so reports a fault wherever a test has used up the descriptors.
+add_compile_options(-fno-sanitize=vptr)
 add_link_options(-fsanitize=address,undefined)

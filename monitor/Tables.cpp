@@ -45,7 +45,8 @@ QString stateText(const SessionRow &session)
 {
     static const QStringList names{SessionTable::tr("Plain"), SessionTable::tr("Connected"),
                                    SessionTable::tr("Away")};
-    return names.value(int(session.state));
+    static const QString held = SessionTable::tr("Away, held");
+    return session.isHeld ? held : names.value(int(session.state));
 }
 
 Tone stateTone(const SessionRow &session)
@@ -194,7 +195,8 @@ QList<Column<SessionRow>> SessionTable::columns(const qint64 *uptimeMs)
         nameColumn<SessionRow>(),
         {.title = tr("Address"), .sample = u"192.168.10.10:50000"_s, .text = &SessionRow::address},
         {.title = tr("State"),
-         .help = tr("Plain: version 1, no Hello sent. Away: the link is down and the session may resume."),
+         .help = tr("Plain: version 1, no Hello sent. Away: the link is down and the session may resume. "
+                    "Held: it can only rejoin."),
          .sample = u"Connected"_s,
          .text = stateText,
          .tone = stateTone},

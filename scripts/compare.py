@@ -47,6 +47,7 @@ class Run:
     server_options: str = ""
     scheme: str = "tcp"
     monitor: bool = False
+    stores: bool = False
     nodes: int = 1  # More than one are a cluster, all on the servers' core with their broker.
     loaded: tuple[int, ...] = (0,)  # The nodes that get sessions.
     metered: tuple[int, ...] = (0,)  # The nodes whose CPU time and memory count.
@@ -93,6 +94,11 @@ def transports(arguments: str, figures: list[str], options: str = "") -> list[Co
 def logic(arguments: str, figures: list[str], modes: list[str]) -> Comparison:
     runs = [Run(mode, "modes", f"{arguments} --mode {mode}") for mode in modes]
     return Comparison("logic", f"logic: {arguments}", runs, figures)
+
+
+def stored(arguments: str, figures: list[str], options: str = "") -> Comparison:
+    runs = [Run("stored", "muster", arguments, options, stores=True), Run("memory", "muster", arguments, options)]
+    return Comparison("state", f"state: {arguments}", runs, figures)
 
 
 def monitor(arguments: str, figures: list[str], options: str = "") -> Comparison:
@@ -151,6 +157,8 @@ COMPARISONS = [
     ),
     logic("rooms --sessions 500 --room-size 2 --rate 20", ["serverCpuPerDeliveryUs"], ["echo", "scripted-echo"]),
     logic("idle --sessions 2000 --room-size 2", ["serverMemoryPerSessionKiB"], ["echo", "scripted-echo"]),
+    stored("flood", ["deliveriesPerServerCpuSecond", "deliveriesPerSecond", *FAULTS], NO_RATE_LIMITS),
+    stored("paced --sessions 500", ["serverCores", "latencyMedianMs", "latencyP99Ms", *FAULTS]),
     monitor("flood", ["deliveriesPerServerCpuSecond", *FAULTS], NO_RATE_LIMITS),
     monitor("paced", ["serverCores", "latencyP99Ms", *FAULTS]),
     monitor("idle", ["serverCores"]),
@@ -201,6 +209,8 @@ def server_command(run: Run) -> list:
     command += ["--listen", f"{run.scheme}://127.0.0.1:0"]
     if run.scheme in ENCRYPTED:
         command += ["--tls-cert", certificate(), "--tls-key", certificate()]
+    if run.stores:
+        command += ["--state", tempfile.mkdtemp(dir=SCRATCH.name)]
     if run.monitor:
         return ["env", f"DISPLAY={display()}", "QT_QPA_PLATFORM=xcb", *command]
     return [*command, "--headless"]

@@ -1,7 +1,7 @@
 add_subdirectory(narration)
 add_subdirectory(terminal)
 
-muster_program(muster-client SOURCES main.cpp LINK muster_client_terminal)
+muster_program(muster-client SOURCES main.cpp SeatKeeper.cpp LINK muster_client_terminal)
 if(MUSTER_WIDGETS)
     add_subdirectory(window)
     target_link_libraries(muster-client PRIVATE muster_client_window)

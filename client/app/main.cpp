@@ -1,3 +1,4 @@
+#include "SeatKeeper.h"
 #include "Terminal.h"
 #include "platform/CommandLine.h"
 #include "platform/Files.h"
@@ -83,9 +84,12 @@ int runWindow(const Options &options, int &argc, char **argv)
                      [] { QCoreApplication::exit(); });
     ClientWindow window;
     options.prepare(window.client());
+    const SeatKeeper seat(window.client());
     window.start(options.address, options.name);
     window.show();
-    return QApplication::exec();
+    const int exitCode = QApplication::exec();
+    window.client().disconnectFromServer();
+    return exitCode;
 }
 #endif
 
@@ -102,5 +106,6 @@ int main(int argc, char **argv)
     Client client;
     options.prepare(client);
     client.setName(options.name.value_or(QString()));
+    const SeatKeeper seat(client);
     return terminal::run(client, options.address.value_or(Endpoint().hostAndPort()));
 }

@@ -50,6 +50,15 @@ struct LinkLost {
 };
 struct Resumed {
 };
+/// The session goes on, but what was known of its room is out of date.
+struct Rejoining {
+};
+/// The room has been described anew, if there is one.
+struct Rejoined {
+    std::vector<std::uint64_t> lostRequests; ///< These may or may not have taken effect.
+};
+struct TokenChanged {
+};
 struct SessionEnded {
     SessionId id;
     Ending why;
@@ -68,7 +77,8 @@ struct AllConfirmed {
 
 /// What the protocol has to tell.
 using Event = std::variant<event::Packet, FailedRequest, event::StateChanged, event::SessionStarted,
-                           event::AttemptFailed, event::LinkLost, event::Resumed, event::SessionEnded,
-                           event::Watching, event::RoundTripChanged, event::AllConfirmed>;
+                           event::AttemptFailed, event::LinkLost, event::Resumed, event::Rejoining,
+                           event::Rejoined, event::TokenChanged, event::SessionEnded, event::Watching,
+                           event::RoundTripChanged, event::AllConfirmed>;
 
 } // namespace muster::sdk

@@ -15,6 +15,7 @@ public:
     virtual void rosterChanged(const ListChanges<wire::RosterEntry> &changes) = 0;
     virtual void roomsChanged(const ListChanges<wire::RoomEntry> &changes) = 0;
     virtual void noticeReceived(const std::string &text) = 0;
+    virtual void serverDraining(std::uint32_t mostMsLeft) = 0;
 
     /// These two come before the event that says what has changed.
     virtual void membersChanged() = 0;

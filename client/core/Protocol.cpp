@@ -49,10 +49,12 @@ void Protocol::start(std::string server, Instant now)
 
 void Protocol::leave(Instant now)
 {
-    if (m_state == State::Connected)
+    if (m_state == State::Connected) {
         m_requests.sendDue(*m_link, now);
-    else if (m_state == State::Resuming && !m_link)
-        dial(now); // Only to say Goodbye, so that the seat is not held for nothing.
+    } else if (m_state == State::Resuming && !m_link) {
+        m_mustRejoin = settings.rejoin; // A held seat cannot be resumed.
+        dial(now);                      // Only to say Goodbye, so that the seat is not held for nothing.
+    }
     closeLink({CloseReason::Leaving});
     const int unconfirmed = m_requests.abandon();
     m_events.dropPackets();
@@ -62,6 +64,15 @@ void Protocol::leave(Instant now)
                                           {CloseReason::Leaving, "You left the server", false, unconfirmed}});
     }
     startOver(false, now);
+}
+
+void Protocol::quit(Instant now)
+{
+    if (!settings.rejoin)
+        return leave(now);
+    if (m_state == State::Connected)
+        m_requests.sendDue(*m_link, now);
+    closeLink({.reason = CloseReason::Leaving, .resumable = true});
 }
 
 void Protocol::dropLink(Duration pause, Instant now)
@@ -123,6 +134,7 @@ void Protocol::dial(Instant now)
         return startOver(false, now);
     }
     m_hello = m_session ? m_session->resumeHello(settings.watch, now) : settings.hello();
+    m_hello.flags.setFlag(wire::HelloFlag::Rejoin, m_mustRejoin || m_hello.rejoins());
     m_link.emplace(m_dialer.dial(), now);
     m_link->send(m_hello);
 }
@@ -139,18 +151,21 @@ void Protocol::closeLink(const wire::Goodbye &goodbye)
 /// Ends the link, and keeps the session if there is one that the server would keep.
 void Protocol::loseLink(Ending why, Instant now)
 {
-    if (!m_session || m_session->resumeWindow() == 0s)
+    if (!m_session || (m_session->resumeWindow() == 0s && !settings.rejoin))
         return endSession(std::move(why), now);
     m_link.reset();
     why.retrying = true;
-    const Duration wait = m_resumeBackoff.next(std::min(LongestResumeWait, m_session->resumeWindow() / 4));
+    const Duration window = m_session->resumeWindow();
+    const Duration wait =
+        m_resumeBackoff.next(window > 0s ? std::min(LongestResumeWait, window / 4) : LongestResumeWait);
     m_dialAt = std::max(now + wait, m_session->mayResumeAt());
     if (m_state == State::Resuming) {
         m_events.push(event::AttemptFailed{why});
         return;
     }
-    // The server may notice the loss a whole idle timeout later, and its window opens only then.
-    m_giveUpAt = now + m_session->idleTimeout() + m_session->resumeWindow();
+    // The server may notice the loss a whole idle timeout later, and its window opens only then. How long it
+    // holds a seat for a rejoin, only it knows.
+    m_giveUpAt = settings.rejoin && settings.autoReconnect ? Never : now + m_session->idleTimeout() + window;
     m_events.push(event::LinkLost{why});
     setState(State::Resuming);
 }
@@ -188,6 +203,10 @@ void Protocol::startOver(bool retrying, Instant now)
 {
     if (m_session && now - m_session->startedAt() >= SettledSession)
         m_connectBackoff.reset();
+    if (m_session)
+        setToken({});
+    m_mustRejoin = false;
+    m_rejoined.reset();
     m_link.reset();
     m_session.reset();
     m_giveUpAt = Never;
@@ -209,6 +228,12 @@ void Protocol::sendDue(Instant now)
     if (m_session->watching() != before)
         m_events.push(event::Watching{m_session->watching()});
     m_requests.sendDue(*m_link, now);
+}
+
+void Protocol::setToken(const Bytes &token)
+{
+    if (std::exchange(settings.token, token) != token)
+        m_events.push(event::TokenChanged{});
 }
 
 void Protocol::setState(State state)

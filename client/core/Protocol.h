@@ -14,13 +14,22 @@ struct Settings {
     std::string ticket;
     WatchedLists watch{WatchFlag::Roster, WatchFlag::Rooms};
     bool autoReconnect = true;
+    bool rejoin = false;
+    Bytes token; ///< To rejoin with. The protocol keeps it current, while `rejoin` is on.
     int outboxLimit = 1024 * 1024;
 
     /// For a load tester, whose job is to find the server's limits: requests are not paced, and nothing is
     /// sent that the protocol does not demand. Without Pings there is no AllConfirmed.
     bool unpaced = false;
 
-    wire::Hello hello() const { return {.watch = watch, .name = name, .ticket = ticket}; }
+    wire::Hello hello() const
+    {
+        return {.watch = watch,
+                .name = name,
+                .ticket = ticket,
+                .token = rejoin ? token : Bytes(),
+                .flags = Flags<wire::HelloFlag>().setFlag(wire::HelloFlag::Rejoin, rejoin)};
+    }
 
     /// Why no server would take hello(), if none would.
     std::optional<std::string> problem() const;
@@ -41,6 +50,9 @@ public:
     /// `server` is how sentences name what the dialer reaches.
     void start(std::string server, Instant now);
     void leave(Instant now);
+
+    /// For an owner that is going. With `rejoin` on, the session stays behind; otherwise this is leave().
+    void quit(Instant now);
     void dropLink(Duration pause, Instant now);
 
     /// Why a request of this size cannot be submitted, if it cannot.
@@ -85,6 +97,7 @@ private:
     void startOver(bool retrying, Instant now);
     void timeOut(Instant now);
     void sendDue(Instant now);
+    void setToken(const Bytes &token);
     void setState(State state);
     Duration patience() const;
     Instant linkDeadline() const;
@@ -101,6 +114,7 @@ private:
     void handle(const wire::Pong &pong, Instant now);
     void handle(const wire::Ack &ack, Instant now);
     void handle(const wire::Error &error, Instant now);
+    bool triesAnotherWayIn(Instant now);
     void startSession(const wire::HelloAck &ack, Instant now);
 
     Dialer &m_dialer;
@@ -109,6 +123,9 @@ private:
     std::optional<ServerLink> m_link;
     wire::Hello m_hello; ///< As sent on m_link.
     std::optional<ClientSession> m_session;
+    bool m_mustRejoin = false; ///< The session cannot be resumed.
+    std::optional<event::Rejoined>
+        m_rejoined; ///< Told at the first Pong, which follows the room's description.
     RequestQueue m_requests;
     Backoff m_connectBackoff;
     Backoff m_resumeBackoff;

@@ -112,7 +112,8 @@ void Protocol::handle(const wire::HelloAck &ack, Instant now)
 {
     if (ack.sessionId == SessionId{} || ack.idleMs == 0)
         return rejectServer(CloseReason::Malformed, now);
-    if (!m_session)
+    const bool isRejoin = ack.how == wire::Arrival::Rejoined;
+    if (!m_session || (isRejoin && ack.sessionId == m_session->id()))
         startSession(ack, now);
     else if (ack.sessionId == m_session->id() && m_requests.resumeFrom(ack.received, now))
         m_events.push(event::Resumed{});
@@ -129,9 +130,24 @@ void Protocol::handle(const wire::HelloAck &ack, Instant now)
 
 void Protocol::startSession(const wire::HelloAck &ack, Instant now)
 {
-    m_serverClock = {};
+    if (ack.how == wire::Arrival::Rejoined && !m_rejoined)
+        m_rejoined.emplace();
+    if (m_session) {
+        std::ranges::copy(m_requests.unacknowledgedIds(),
+                          std::back_inserter(m_rejoined.value().lostRequests));
+        m_requests.abandon();
+        m_events.push(event::Rejoining{});
+    } else {
+        m_serverClock = {};
+        m_events.push(event::SessionStarted{ack.sessionId});
+    }
     m_session.emplace(ack, settings.unpaced, now);
-    m_events.push(event::SessionStarted{ack.sessionId});
+    m_mustRejoin = false;
+    if (settings.rejoin)
+        setToken(ack.token);
+    // This retires the old token. It leaves once the owner has heard of the new one.
+    if (ack.how == wire::Arrival::Rejoined)
+        m_link->send(wire::Ack{});
     const wire::HelloAck unlimited{.sessionId = ack.sessionId, .maxPacket = wire::MaxPacketSize};
     for (const FailedRequest &error :
          m_requests.open(settings.unpaced ? unlimited : ack, wire::encodedSize(m_hello), now))
@@ -140,11 +156,31 @@ void Protocol::startSession(const wire::HelloAck &ack, Instant now)
 
 void Protocol::handle(const wire::Goodbye &goodbye, Instant now)
 {
-    const Ending why{goodbye.reason, explain(goodbye)};
+    const bool isRefusal =
+        goodbye.reason == CloseReason::ResumeRefused && settings.rejoin && m_state != State::Connected;
+    const bool hasMoved = isRefusal && goodbye.text == wire::MovedText;
+    if (isRefusal && !hasMoved && triesAnotherWayIn(now))
+        return;
+    const wire::Goodbye said{hasMoved ? CloseReason::Replaced : goodbye.reason, goodbye.text};
+    if (hasMoved)
+        setToken({});
+    const Ending why{said.reason, explain(said)};
     if (goodbye.resumable || (m_state == State::Resuming && isSaidBeforeAdmission(goodbye.reason)))
         loseLink(why, now);
     else
         endSession(why, now);
+}
+
+/// After a resume comes a rejoin, and after a stored token a session without it.
+bool Protocol::triesAnotherWayIn(Instant now)
+{
+    if (m_session ? std::exchange(m_mustRejoin, true) : m_hello.token.empty())
+        return false;
+    if (!m_session)
+        setToken({});
+    m_link.reset();
+    m_dialAt = now;
+    return true;
 }
 
 void Protocol::handle(const wire::Ping &ping, Instant /*now*/)
@@ -160,6 +196,8 @@ void Protocol::handle(const wire::Pong &pong, Instant now)
             m_serverClock.see(*pong.serverMs, *roundTrip, now);
         m_events.push(event::RoundTripChanged{});
     }
+    if (m_rejoined)
+        m_events.push(*std::exchange(m_rejoined, std::nullopt));
     if (m_requests.settle())
         m_events.push(event::AllConfirmed{m_requests.lastId()});
 }

@@ -6,7 +6,8 @@ namespace muster::sdk {
 
 bool Replica::take(const Event &event)
 {
-    using Uncounted = std::variant<wire::StateUpdate, wire::RosterUpdate, wire::RoomsUpdate, wire::Notice>;
+    using Uncounted = std::variant<wire::StateUpdate, wire::RosterUpdate, wire::RoomsUpdate, wire::Notice,
+                                   wire::DrainNotice>;
     if (const auto *packet = std::get_if<event::Packet>(&event)) {
         const wire::Frame &frame = packet->frame;
         const wire::Dispatch outcome =
@@ -19,6 +20,10 @@ bool Replica::take(const Event &event)
         m_room.setSelf(start->id);
     } else if (const auto *watching = std::get_if<event::Watching>(&event)) {
         watch(watching->lists);
+    } else if (std::holds_alternative<event::Rejoining>(event)) {
+        m_room.doubt();
+    } else if (std::holds_alternative<event::Rejoined>(event)) {
+        m_room.leaveIfInDoubt();
     } else if (const auto *end = std::get_if<event::SessionEnded>(&event)) {
         m_room.leave({.reason = end->why.reason});
         watch({});

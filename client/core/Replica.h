@@ -23,6 +23,7 @@ private:
     void handle(const wire::RoomsUpdate &update);
     void handle(const wire::StateUpdate &update) { m_room.handle(update); }
     void handle(const wire::Notice &notice) { m_game.noticeReceived(notice.text); }
+    void handle(const wire::DrainNotice &notice) { m_game.serverDraining(notice.mostMsLeft); }
 
     Game &m_game;
     ListReplica<wire::RosterEntry> m_roster;

@@ -83,6 +83,14 @@ int RequestQueue::abandon()
     return count;
 }
 
+std::vector<std::uint64_t> RequestQueue::unacknowledgedIds() const
+{
+    std::vector<std::uint64_t> ids;
+    for (std::uint64_t count = m_queue.log.acknowledgedCount(); count < m_queue.log.appendedCount();)
+        ids.push_back(idOf(++count));
+    return ids;
+}
+
 bool RequestQueue::confirm(std::uint64_t count, Instant now)
 {
     wire::ReplayLog &log = m_queue.log;

@@ -34,6 +34,9 @@ public:
     /// Forgets the session and its requests, and returns how many the server may not have.
     int abandon();
 
+    /// The ids of those that abandon() would count, of an open session.
+    std::vector<std::uint64_t> unacknowledgedIds() const;
+
     /// Both are false for a count that the server cannot have.
     [[nodiscard]] bool confirm(std::uint64_t count, Instant now);
     [[nodiscard]] bool resumeFrom(std::uint64_t count, Instant now);

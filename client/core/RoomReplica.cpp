@@ -36,6 +36,12 @@ void RoomReplica::leave(const wire::MemberLeft &why)
     m_game.roomLeft(why.reason, why.text.value_or(""));
 }
 
+void RoomReplica::leaveIfInDoubt()
+{
+    if (std::exchange(m_isInDoubt, false))
+        leave({.reason = CloseReason::LinkLost});
+}
+
 bool RoomReplica::publishMembers()
 {
     const std::uint16_t before = std::exchange(m_room.entry.players, 0);
@@ -47,6 +53,8 @@ bool RoomReplica::publishMembers()
 
 void RoomReplica::handle(const wire::RoomState &state)
 {
+    if (std::exchange(m_isInDoubt, false) && state.room == m_room.entry.id)
+        m_entered = false;
     leave({});
     m_room.entry = {state.room, 0, state.seats, state.flags, state.name, state.mode};
     m_room.code = state.code;

@@ -29,6 +29,10 @@ public:
     void setSelf(SessionId id) { m_self = id; }
     void leave(const wire::MemberLeft &why);
 
+    /// After a rejoin, the room stays until a description replaces it or it is clear that none will come.
+    void doubt() { m_isInDoubt = true; }
+    void leaveIfInDoubt();
+
     bool isEntered() const { return m_entered; }
     const KnownRoom &known() const;
 
@@ -56,6 +60,7 @@ private:
     SessionId m_self{};
     KnownRoom m_room;
     bool m_entered = false;
+    bool m_isInDoubt = false;
     wire::MemberLeft m_departure; ///< The client's own, until RoomLeft follows.
     ListReplica<wire::StateEntry> m_state;
 };

@@ -88,6 +88,28 @@ void Client::setAutoReconnect(bool enabled)
     m_engine->change(m_engine->protocol.settings.autoReconnect, enabled);
 }
 
+bool Client::rejoin() const
+{
+    return m_engine->protocol.settings.rejoin;
+}
+
+void Client::setRejoin(bool enabled)
+{
+    m_engine->change(m_engine->protocol.settings.rejoin, enabled);
+}
+
+QString Client::rejoinToken() const
+{
+    return QString::fromLatin1(toQByteArray(m_engine->protocol.settings.token).toHex());
+}
+
+void Client::setRejoinToken(const QString &token)
+{
+    const Bytes bytes = QByteArray::fromHex(token.toLatin1());
+    if (std::exchange(m_engine->protocol.settings.token, bytes) != bytes)
+        emit rejoinTokenChanged();
+}
+
 int Client::outboxLimit() const
 {
     return m_engine->protocol.settings.outboxLimit;

@@ -47,7 +47,7 @@ Engine::Engine(Client &client, std::unique_ptr<Platform> platform)
 
 Engine::~Engine()
 {
-    protocol.leave(m_platform->now());
+    protocol.quit(m_platform->now());
 }
 
 bool Engine::connectTo(const QString &typed)
@@ -139,6 +139,12 @@ void Engine::deliver(const event::AttemptFailed &failure)
 void Engine::deliver(const event::LinkLost &loss)
 {
     emit m_client.linkLost(toQt(loss.why));
+}
+
+void Engine::deliver(const event::Rejoined &rejoin)
+{
+    emit m_client.sharedStateChanged();
+    emit m_client.rejoined({rejoin.lostRequests.begin(), rejoin.lostRequests.end()});
 }
 
 void Engine::deliver(const event::SessionEnded &end)

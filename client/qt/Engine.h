@@ -56,6 +56,8 @@ private:
     void deliver(const event::AttemptFailed &failure);
     void deliver(const event::LinkLost &loss);
     void deliver(const event::Resumed & /*event*/) { emit m_client.resumed(); }
+    void deliver(const event::Rejoined &rejoin);
+    void deliver(const event::TokenChanged & /*change*/) { emit m_client.rejoinTokenChanged(); }
     void deliver(const event::SessionEnded &end);
     void deliver(const event::RoundTripChanged & /*event*/) { emit m_client.roundTripChanged(); }
     void deliver(const event::AllConfirmed & /*event*/) { emit m_client.allConfirmed(); }
@@ -63,6 +65,7 @@ private:
     void rosterChanged(const ListChanges<wire::RosterEntry> &changes) override;
     void roomsChanged(const ListChanges<wire::RoomEntry> &changes) override;
     void noticeReceived(const std::string &text) override;
+    void serverDraining(std::uint32_t mostMsLeft) override { emit m_client.serverDraining(int(mostMsLeft)); }
     void membersChanged() override;
     void roomChanged() override { emit m_client.roomChanged(); }
     void roomEntered() override { emit m_client.roomEntered(m_client.room()); }

@@ -19,7 +19,7 @@ QString describe(const Event &event)
     case Event::Kind::Away:
         return u"%1 is away: %2"_s.arg(who, why);
     case Event::Kind::Resumed:
-        return u"%1 resumed from %2"_s.arg(who, event.address);
+        return u"%1 resumed from %2%3"_s.arg(who, event.address, detail);
     case Event::Kind::Left:
         return u"%1 left: %2"_s.arg(who, why);
     case Event::Kind::Refused:

@@ -27,6 +27,7 @@ struct SessionRow {
     qint64 bytesOut = 0;
     qint64 bytesWaiting = 0; ///< In its reader: a packet that has partly arrived, and those that wait.
     qint64 backlog = 0;      ///< Bytes it has not yet taken or acknowledged.
+    bool isHeld = false;     ///< Away for too long to resume: only its seat is kept.
     static void fields(auto &self, auto &visit)
     {
         visit("id", self.id);
@@ -41,6 +42,7 @@ struct SessionRow {
         visit("bytesOut", self.bytesOut);
         visit("bytesWaiting", self.bytesWaiting);
         visit("backlog", self.backlog);
+        visit("isHeld", self.isHeld, wire::Optional);
     }
     bool operator==(const SessionRow &) const = default;
 };

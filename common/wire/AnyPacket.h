@@ -15,8 +15,8 @@ struct AllPackets;
 template <typename... Requests, typename... Events>
 struct AllPackets<std::variant<Requests...>, std::variant<Events...>> {
     using Type = std::variant<Requests..., Events..., Welcome, Hello, HelloAck, Ping, Pong, Ack, Goodbye,
-                              Watch, Notice, Error, RosterSnapshot, ListCut, RoomList, RosterUpdate,
-                              RoomsUpdate, StateUpdate>;
+                              Watch, Notice, DrainNotice, Error, RosterSnapshot, ListCut, RoomList,
+                              RosterUpdate, RoomsUpdate, StateUpdate>;
 };
 
 /// Every packet of the game protocol, whichever side sends it.

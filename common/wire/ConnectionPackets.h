@@ -18,7 +18,13 @@ struct Welcome {
     static void fields(auto &self, auto &visit) { visit("sessionId", self.sessionId); }
 };
 
-/// Starts a version 2 session or, with a token, resumes one.
+/// The text of a ResumeRefused for a token that a rejoin has replaced. A client that took the seat back with
+/// its ticket would take it from its own player.
+inline constexpr auto MovedText = "The session has moved to another device or tab";
+
+enum class HelloFlag : std::uint8_t { Rejoin = 1 };
+
+/// Starts a version 2 session or, with a token, resumes one. To rejoin one, it needs no count.
 struct Hello {
     static constexpr PacketType type{0x0010};
     static constexpr auto packetName = "Hello";
@@ -28,6 +34,8 @@ struct Hello {
     std::string ticket;
     Bytes token;
     std::uint64_t received = 0;
+    Flags<HelloFlag> flags;
+    bool rejoins() const { return flags.testFlag(HelloFlag::Rejoin); }
     static void fields(auto &self, auto &visit)
     {
         visit("version", self.version);
@@ -36,8 +44,11 @@ struct Hello {
         visit("ticket", self.ticket, OptionalSecret);
         visit("token", self.token, OptionalSecret);
         visit("received", self.received, Optional);
+        visit("flags", self.flags, Optional);
     }
 };
+
+enum class Arrival : std::uint8_t { New, Resumed, Rejoined };
 
 struct HelloAck {
     static constexpr PacketType type{0x0011};
@@ -51,6 +62,7 @@ struct HelloAck {
     std::uint32_t resumeMs = 0;
     std::uint32_t maxRate = 0;
     std::uint32_t maxBandwidth = 0;
+    Arrival how{};
     static void fields(auto &self, auto &visit)
     {
         visit("version", self.version);
@@ -62,6 +74,7 @@ struct HelloAck {
         visit("resumeMs", self.resumeMs);
         visit("maxRate", self.maxRate);
         visit("maxBandwidth", self.maxBandwidth);
+        visit("how", self.how, Optional);
     }
 };
 
@@ -118,6 +131,14 @@ struct Notice {
     static constexpr auto packetName = "Notice";
     std::string text;
     static void fields(auto &self, auto &visit) { visit("text", self.text); }
+};
+
+/// The server starts no more matches, and stops once those under way have ended.
+struct DrainNotice {
+    static constexpr PacketType type{0x0031};
+    static constexpr auto packetName = "DrainNotice";
+    std::uint32_t mostMsLeft = 0;
+    static void fields(auto &self, auto &visit) { visit("mostMsLeft", self.mostMsLeft); }
 };
 
 /// A refused request, which changed nothing.

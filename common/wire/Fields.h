@@ -65,4 +65,14 @@ inline Frame frameAt(const char *start)
             {start, readBigEndian<std::uint16_t>(start)}};
 }
 
+/// For whole packets, back to back, that this process has vetted or made.
+void forEachFrame(ByteView packets, const auto &handle)
+{
+    while (!packets.empty()) {
+        const Frame frame = frameAt(packets.data());
+        packets = packets.sliced(frame.bytes.size());
+        handle(frame);
+    }
+}
+
 } // namespace muster::wire

@@ -17,6 +17,12 @@ public:
         m_ackDue = std::min(m_ackDue, enough ? now : now + AckDelay);
     }
 
+    void restartAfter(std::uint64_t count)
+    {
+        m_total = count;
+        acknowledge();
+    }
+
     std::uint64_t total() const { return m_total; }
 
     /// Never while nothing is owed.

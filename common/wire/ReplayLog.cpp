@@ -7,6 +7,18 @@
 
 namespace muster::wire {
 
+void ReplayLog::restartAfter(std::uint64_t count)
+{
+    *this = {};
+    m_end.count = m_acknowledged.count = m_sent.count = m_everSent = count;
+}
+
+void ReplayLog::appendStored(ByteView packets)
+{
+    forEachFrame(packets, [this](const Frame &frame) { append(frame.bytes); });
+    m_everSent = m_end.count;
+}
+
 ByteView ReplayLog::runFrom(std::int64_t offset) const
 {
     const auto endsBefore = [offset](const Block &block) { return block.end() <= offset; };

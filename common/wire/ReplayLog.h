@@ -21,6 +21,11 @@ public:
     using Scrap = std::vector<std::vector<char>>;
     static constexpr Size BlockSize = 256 * 1024;
 
+    /// For a log that is rebuilt from storage. It starts empty, after `count` packets, and takes whole
+    /// packets of which any may have been sent.
+    void restartAfter(std::uint64_t count);
+    void appendStored(ByteView packets);
+
     /// Takes one whole encoded packet.
     void append(ByteView packet)
     {
@@ -38,6 +43,10 @@ public:
 
     /// As much from `offset` on as lies together in memory. Empty at the end.
     ByteView runFrom(std::int64_t offset) const;
+    std::int64_t acknowledgedOffset() const
+    {
+        return m_acknowledged.offset;
+    }
     std::int64_t sentOffset() const
     {
         return m_sent.offset;

@@ -1,8 +1,8 @@
 # One Debian package for each install component. Stage.cmake adds what only a package has.
 
-foreach(part MUSTER_PROGRAMS MUSTER_WIDGETS MUSTER_HAS_CONFIG MUSTER_HAS_STARTER)
+foreach(part MUSTER_PROGRAMS MUSTER_WIDGETS MUSTER_HAS_CONFIG MUSTER_HAS_STATE MUSTER_HAS_STARTER)
     if(NOT ${part})
-        message(FATAL_ERROR "The Debian packages need the programs, their windows, libtomlplusplus-dev and node-typescript")
+        message(FATAL_ERROR "The Debian packages need the programs, their windows, libtomlplusplus-dev, libsqlite3-dev and node-typescript")
     endif()
 endforeach()
 
@@ -48,7 +48,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "qt6-base-dev (>= ${Qt6_VERSION}), qt6-websockets-dev")
 # Only Muster::Server needs these.
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_RECOMMENDS
-    pkg-config libssl-dev libtomlplusplus-dev libnats-dev prometheus-cpp-dev qt6-declarative-dev)
+    pkg-config libssl-dev libtomlplusplus-dev libnats-dev prometheus-cpp-dev libsqlite3-dev qt6-declarative-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
 "This package has the headers, static libraries and CMake files with which a
 game joins a Muster server, embeds one, or adds its own room logic.")

@@ -51,6 +51,12 @@ QList<Setting> playing(ServerSettings &server)
          "Each MODE.mjs in this folder is the logic of that mode. Saving one reloads it."},
         {"only-known-modes", flag(server.onlyKnownModes),
          "Refuse rooms of a mode without logic, in place of relaying."},
+        {"seat-hold", duration(server.seatHold, 0s, 365 * 24h),
+         "How long a room without logic keeps the seat of a player who is away, for a rejoin."},
+        {"state", folder(server.state.path),
+         "Keep sessions and rooms in this folder, so that they outlive a restart or a crash."},
+        {"state-sync", flag(server.state.syncs),
+         "Wait for the disk before each answer, so that a power cut loses nothing either."},
     };
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 using namespace Qt::StringLiterals;
 
-using OwnPacket = std::variant<WhereToCreate, Kick, BanNews, wire::Notice>;
+using OwnPacket = std::variant<WhereToCreate, Kick, BanNews, wire::Notice, Returned>;
 
 /// Ids count on from the clock, so that a restarted node does not repeat those of its earlier run.
 void chooseIds(CoreParts &parts, NodeId node, quint64 startedAtUs)
@@ -73,7 +73,6 @@ void Cluster::endTurn()
     }
     m_entrances.giveCredit();
     m_directory.publish();
-    m_peers.flush();
 
     const bool hasBroker = m_peers.membership().hasBroker(m_context.parts.now);
     if (std::exchange(m_hadBroker, hasBroker) != hasBroker)
@@ -134,6 +133,73 @@ void Cluster::handle(NodeId /*from*/, const BanNews &news)
 void Cluster::handle(NodeId /*from*/, const wire::Notice &notice)
 {
     localOperator().notifyHere(notice);
+}
+
+// Over a restart
+
+void Cluster::leave()
+{
+    // A halted node's links are ahead of its store, so it must stay silent.
+    if (!m_core.isHalted())
+        m_peers.leave(m_context.parts.willReturn());
+}
+
+void Cluster::record()
+{
+    m_directory.publish();
+    recordDealings(false);
+}
+
+void Cluster::recordAfresh()
+{
+    m_context.parts.recorder->journal().add(saved::Begun{m_setup.node});
+    m_remoteMembers.recordAfresh();
+    recordDealings(true);
+}
+
+void Cluster::recordDealings(bool afresh)
+{
+    Journal &journal = m_context.parts.recorder->journal();
+    m_proxies.record(journal, afresh);
+    m_peers.record(journal, afresh, [&](NodeId node) {
+        journal.add(saved::Reception{node, m_proxies.audienceOf(node), {m_remoteMembers.headerFrom(node)}});
+    });
+}
+
+void Cluster::restore(const wire::Frame &entry)
+{
+    using namespace saved;
+    offer<std::variant<Begun, LinkBegun, saved::Link, LinkQueued>>(
+        entry, [this](const auto &typed) { m_peers.restore(typed); });
+    offer<std::variant<Begun, Proxy, ProxyEnded>>(entry,
+                                                  [this](const auto &typed) { m_proxies.restore(typed); });
+    offer<std::variant<Begun, StepWaits, StepsDone>>(
+        entry, [this](const auto &typed) { m_remoteMembers.restore(typed); });
+    offer<std::variant<Reception>>(entry, [this](const Reception &reception) {
+        m_proxies.handle(reception.node, Audience{reception.audience});
+        offer<std::variant<From, JoinFrom>>(
+            wire::frameAt(reception.header.bytes.data()),
+            [&](const auto &header) { m_remoteMembers.handle(reception.node, header); });
+    });
+}
+
+void Cluster::goOnAfterRestart()
+{
+    m_remoteMembers.goOnAfterRestart();
+    for (const auto &[subject, id] : m_context.parts.state.logins)
+        m_directory.countAsOld(id);
+    m_peers.sendToAll(Returned{});
+    for (const auto &[node, peer] : m_peers.all())
+        m_bans.sendAllTo(node);
+}
+
+void Cluster::handle(NodeId from, const Returned & /*returned*/)
+{
+    report(u"node %1 has restarted"_s.arg(from));
+    m_entrances.forget(from);
+    m_exits.forget(from);
+    m_bans.sendAllTo(from);
+    m_directory.sendAllTo(from);
 }
 
 // The operator

@@ -26,8 +26,9 @@ public:
     /// Input for a turn, like Core::receive().
     void receive(ByteView datagram, Instant now);
 
-    /// After the last turn: the others need not wait to find this node silent.
-    void leave() { m_peers.leave(); }
+    /// After the last turn: the others need not wait to find this node silent or, if it will return, wait
+    /// longer.
+    void leave();
 
     Membership::Standing standing() const { return m_peers.membership().standing(); }
     admin::ClusterStatus status() const;
@@ -45,6 +46,9 @@ public:
     void bansChanged(const BanChanges &changes) override { m_bans.announce(changes); }
     void notify(const wire::Notice &notice) override { m_peers.sendToAll(notice); }
     bool takeKick(SessionId id) override;
+    quint8 node() const override { return m_setup.node; }
+    Duration seatHoldOf(SessionId id) const override { return m_directory.seatHoldOf(roomOf(id)); }
+    SessionId loginOf(const std::string &subject) const override { return m_directory.loginOf(subject); }
 
     bool takeRequest(const Session &from, const wire::Frame &request, quint64 count) override
     {
@@ -54,7 +58,11 @@ public:
     {
         return m_proxies.holdsUp(from, type);
     }
-    bool takeAway(SessionId id, bool away) override { return m_proxies.take(id, Presence{id, away}); }
+    bool takeAway(SessionId id, bool away, bool keepsRole) override
+    {
+        return m_proxies.take(id, Presence{id, away, keepsRole});
+    }
+    bool takeRejoin(SessionId id) override { return m_proxies.take(id, Sync{id, true}); }
     bool takeStateRequest(SessionId id) override { return m_proxies.take(id, WantState{id}); }
     bool takeDeparture(SessionId id, CloseReason reason) override
     {
@@ -66,9 +74,9 @@ public:
     }
     void serveWaiting(SessionId id) override { m_remoteMembers.serveWaiting(id); }
 
-    bool takeResume(ClientConnection &connection, const wire::Hello &hello) override
+    bool takeResume(ClientConnection &connection, const wire::Hello &hello, SessionId id) override
     {
-        return m_entrances.takeResume(connection, hello);
+        return m_entrances.takeResume(connection, hello, id);
     }
     void tunnel(const ClientConnection &from, ByteView packet) override
     {
@@ -81,7 +89,13 @@ public:
 
     void catchUp() override;
     void endTurn() override;
+    void flush() override { m_peers.flush(); }
     Instant nextDeadline() const override { return m_peers.nextDeadline(); }
+
+    void record() override;
+    void recordAfresh() override;
+    void restore(const wire::Frame &entry) override;
+    void goOnAfterRestart() override;
 
 private:
     Cluster(Core &core, CoreParts &parts, Bus &bus, Setup setup);
@@ -94,6 +108,8 @@ private:
     void handle(NodeId from, const Kick &kick);
     void handle(NodeId from, const BanNews &news);
     void handle(NodeId from, const wire::Notice &notice);
+    void handle(NodeId from, const Returned &returned);
+    void recordDealings(bool afresh);
     Operator localOperator() const { return Operator(m_context.parts); }
     void report(const QString &text) const;
 

@@ -29,7 +29,8 @@ struct Envelope {
     quint64 yourEpoch = 0; ///< The latest that the sender has heard.
     quint64 sent = 0;      ///< How many packets came before those in this datagram.
     quint64 received = 0;
-    bool gap = false; ///< Send again all that follows `received`.
+    bool gap = false;     ///< Send again all that follows `received`.
+    bool returns = false; ///< The sender is stopping, and means to carry this link on.
     static void fields(auto &self, auto &visit)
     {
         visit("from", self.from);
@@ -38,6 +39,7 @@ struct Envelope {
         visit("sent", self.sent);
         visit("received", self.received);
         visit("gap", self.gap);
+        visit("returns", self.returns, wire::Optional);
     }
 };
 

@@ -15,11 +15,12 @@ void Directory::announce(const RoomListing &room)
 {
     const auto known = m_rooms.find(room.entry.id);
     const bool isNew = known == m_rooms.end();
-    if (!isNew && known->second.entry == room.entry
+    const auto seatHoldMs = quint64(toMilliseconds(room.seatHold));
+    if (!isNew && known->second.entry == room.entry && known->second.seatHoldMs == seatHoldMs
         && known->second.openToQuickMatch == room.openToQuickMatch)
         return;
     index({room.entry, room.code, room.openToQuickMatch,
-           isNew ? m_context.stamps.next() : known->second.createdAt});
+           isNew ? m_context.stamps.next() : known->second.createdAt, seatHoldMs});
     m_changedRooms.insert(room.entry.id);
 }
 
@@ -73,7 +74,10 @@ SessionNews Directory::describe(const Session &session) const
 
 void Directory::handle(const SessionNews &news)
 {
-    m_counts.at(nodeOf(news.entry.id)).sessions += m_sessions.insert(news.entry.id).second;
+    m_counts.at(nodeOf(news.entry.id)).sessions +=
+        m_sessions.insert_or_assign(news.entry.id, news.subject).second;
+    if (!news.subject.empty())
+        m_logins.emplace(news.subject, news.entry.id);
     m_context.parts.lists.setEntry(news.entry);
     m_context.stamps.see(news.loggedInAt);
     endOlderLogin(news);
@@ -89,8 +93,10 @@ void Directory::endOlderLogin(const SessionNews &news)
 
 void Directory::handle(const SessionGone &gone)
 {
-    if (m_sessions.erase(gone.session) == 0)
+    const auto known = m_sessions.extract(gone.session);
+    if (!known)
         return;
+    m_logins.erase({known.mapped(), gone.session});
     --m_counts.at(nodeOf(gone.session)).sessions;
     m_context.parts.lists.removeSession(gone.session);
 }
@@ -111,12 +117,24 @@ void Directory::handle(const RoomGone &gone)
 void Directory::forget(NodeId node)
 {
     while (m_counts.at(node).sessions > 0)
-        handle(SessionGone{*m_sessions.lower_bound(lowestSessionOf(node))});
+        handle(SessionGone{m_sessions.lower_bound(lowestSessionOf(node))->first});
     while (m_counts.at(node).rooms > 0)
         handle(RoomGone{m_rooms.lower_bound(lowestRoomOf(node))->first});
 }
 
+SessionId Directory::loginOf(const std::string &subject) const
+{
+    const auto login = m_logins.lower_bound({subject, {}});
+    return login != m_logins.end() && login->first == subject ? login->second : SessionId{};
+}
+
 // Finding rooms
+
+Duration Directory::seatHoldOf(RoomId id) const
+{
+    const auto room = m_rooms.find(id);
+    return std::chrono::milliseconds(room == m_rooms.end() ? 0 : room->second.seatHoldMs);
+}
 
 bool Directory::isPlaying(RoomId id) const
 {

@@ -15,6 +15,10 @@ public:
 
     void announce(const Session &session);
     void announce(const RoomListing &room);
+
+    /// For a restored session, which must not pass for a later login than one made meanwhile.
+    void countAsOld(SessionId id) { m_loggedInAt[id] = 1; }
+
     void withdraw(SessionId id);
     void withdraw(RoomId id);
 
@@ -30,6 +34,8 @@ public:
 
     bool knows(SessionId id) const { return m_sessions.contains(id); }
     bool isPlaying(RoomId id) const;
+    Duration seatHoldOf(RoomId id) const;
+    SessionId loginOf(const std::string &subject) const;
     NodeId nodeOfCode(const std::string &code) const
     {
         return m_codes.contains(code) ? nodeOf(m_codes.at(code)) : NoNode;
@@ -55,7 +61,8 @@ private:
     void unindex(RoomId id);
 
     const Context &m_context;
-    std::set<SessionId> m_sessions; ///< Of other nodes.
+    std::map<SessionId, std::string> m_sessions; ///< Of other nodes, with their subjects.
+    std::set<std::pair<std::string, SessionId>> m_logins;
     std::map<RoomId, RoomNews> m_rooms;
     std::map<std::string, RoomId> m_codes;
     std::set<Opening> m_openings;

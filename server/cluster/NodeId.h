@@ -2,6 +2,8 @@
 
 #include "wire/Ids.h"
 
+#include <QtGlobal>
+
 // In a cluster, the top bits of an id name the node that owns the session or room.
 
 namespace muster::cluster {

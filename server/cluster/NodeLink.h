@@ -28,6 +28,11 @@ public:
 
     qsizetype backlog() const { return m_log.unacknowledgedBytes(); }
 
+    // For storing it.
+    wire::ReplayLog &log() { return m_log; }
+    quint64 received() const { return m_received; }
+    void setReceived(quint64 count) { m_received = count; }
+
 private:
     bool maySendMore() const;
 

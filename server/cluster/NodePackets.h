@@ -37,12 +37,14 @@ struct RoomNews {
     std::string code;
     bool openToQuickMatch = false;
     quint64 createdAt = 0;
+    quint64 seatHoldMs = 0;
     static void fields(auto &self, auto &visit)
     {
         visit("entry", self.entry);
         visit("code", self.code);
         visit("openToQuickMatch", self.openToQuickMatch);
         visit("createdAt", self.createdAt);
+        visit("seatHoldMs", self.seatHoldMs, wire::Optional);
     }
 };
 
@@ -96,10 +98,12 @@ struct Presence {
     static constexpr wire::PacketType type{0xC203};
     SessionId session{};
     bool away = false;
+    bool keepsRole = false;
     static void fields(auto &self, auto &visit)
     {
         visit("session", self.session);
         visit("away", self.away);
+        visit("keepsRole", self.keepsRole, wire::Optional);
     }
 };
 
@@ -118,7 +122,12 @@ struct Departure {
 struct Sync {
     static constexpr wire::PacketType type{0xC205};
     SessionId session{};
-    static void fields(auto &self, auto &visit) { visit("session", self.session); }
+    bool rejoins = false; ///< The description of its room is to follow the answer.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("session", self.session);
+        visit("rejoins", self.rejoins, wire::Optional);
+    }
 };
 
 /// The session has missed some of its room's shared state.
@@ -201,6 +210,12 @@ struct CreateAt {
 };
 
 using ProxyPacket = std::variant<Audience, Refused, Synced, Congested, CreateAt>;
+
+/// The sender has restarted. It kept this link, but neither its tunnels nor what it knew of the directory.
+struct Returned {
+    static constexpr wire::PacketType type{0xC601};
+    static void fields(auto & /*self*/, auto & /*visit*/) {}
+};
 
 // The operator
 

@@ -8,8 +8,12 @@ namespace {
 using namespace Qt::StringLiterals;
 
 constexpr Duration DoubtTime = 2s;
-constexpr Duration SilenceTime = 10s;
 constexpr Duration ForgetTime = 10min;
+
+Duration patienceWith(const Peers::Peer &peer)
+{
+    return peer.returns ? 60s : 10s;
+}
 
 } // namespace
 
@@ -65,6 +69,7 @@ void Peers::hear(const Envelope &envelope, ByteView packets)
         return;
     }
     peer.heardAt = m_now;
+    peer.returns = envelope.returns;
     if (!std::exchange(peer.linked, true)) {
         peer.link.answerSoon();
         m_listener.linked(node);
@@ -87,8 +92,8 @@ void Peers::dropSilent()
         return;
     m_nextDrop = Never; // Until flush(), so that no link is dropped while its datagram is being handled.
     for (auto &[node, peer] : m_peers) {
-        if (peer.linked && m_now >= peer.heardAt + SilenceTime)
-            unlink(node, peer, u"it was silent for 10s"_s);
+        if (peer.linked && m_now >= peer.heardAt + patienceWith(peer))
+            unlink(node, peer, u"it was silent for %1s"_s.arg(patienceWith(peer) / 1s));
         else if (peer.linked && peer.link.backlog() > m_maxBacklog)
             unlink(node, peer, u"it fell too far behind"_s);
     }
@@ -113,8 +118,8 @@ void Peers::flush()
         while (std::exchange(peer.owedInvitation, false) || (peer.linked && peer.link.dueAt() <= m_now))
             sendDatagram(node, peer);
         if (peer.linked) {
-            m_nextDrop =
-                std::min(m_nextDrop, peer.link.backlog() > m_maxBacklog ? m_now : peer.heardAt + SilenceTime);
+            m_nextDrop = std::min(
+                m_nextDrop, peer.link.backlog() > m_maxBacklog ? m_now : peer.heardAt + patienceWith(peer));
             m_nextDeadline = std::min({m_nextDeadline, m_nextDrop, peer.link.dueAt()});
         }
     }
@@ -123,17 +128,54 @@ void Peers::flush()
     });
 }
 
-void Peers::leave()
+void Peers::leave(bool returns)
 {
-    for (const auto &[node, peer] : m_peers) {
-        if (peer.linked)
+    for (auto &[node, peer] : m_peers) {
+        if (peer.linked && returns)
+            sendDatagram(node, peer, true);
+        else if (peer.linked)
             m_bus.send(node, wire::encode(Envelope{.from = m_self, .epoch = ++m_lastEpoch}));
     }
 }
 
-void Peers::sendDatagram(NodeId node, Peer &peer)
+void Peers::sendDatagram(NodeId node, Peer &peer, bool returns)
 {
-    m_bus.send(node, peer.link.nextDatagram({m_self, peer.ownEpoch, peer.theirEpoch}, m_now));
+    m_bus.send(node,
+               peer.link.nextDatagram(
+                   {.from = m_self, .epoch = peer.ownEpoch, .yourEpoch = peer.theirEpoch, .returns = returns},
+                   m_now));
+}
+
+void Peers::record(Journal &journal, bool afresh, const std::function<void(NodeId)> &changed)
+{
+    for (auto &[node, peer] : m_peers) {
+        const wire::ReplayLog &log = peer.link.log();
+        if (afresh || peer.recordedOffset < 0) {
+            journal.add(saved::LinkBegun{node, log.acknowledgedCount()});
+            peer.recordedOffset = log.acknowledgedOffset();
+            peer.recordedLink.clear();
+        }
+        for (qint64 &at = peer.recordedOffset; at < log.endOffset(); at += log.runFrom(at).size())
+            journal.add(saved::LinkQueued{node, {log.runFrom(at)}});
+        const Size before = journal.size();
+        journal.addIfChanged(saved::Link{node, peer.linked, peer.ownEpoch, peer.theirEpoch,
+                                         peer.link.received(), log.acknowledgedCount()},
+                             peer.recordedLink);
+        if (journal.size() > before)
+            changed(node);
+    }
+}
+
+void Peers::restore(const saved::Link &link)
+{
+    Peer &peer = m_peers[link.node];
+    peer.linked = link.linked;
+    peer.ownEpoch = link.ownEpoch;
+    peer.theirEpoch = link.theirEpoch;
+    peer.heardAt = m_now;
+    peer.link.setReceived(link.received);
+    std::ignore = peer.link.log().acknowledge(link.acknowledged);
+    m_lastEpoch = std::max(m_lastEpoch, link.ownEpoch);
 }
 
 bool Peers::isLinked(NodeId node) const
@@ -144,7 +186,7 @@ bool Peers::isLinked(NodeId node) const
 
 bool Peers::isResponsive(NodeId node) const
 {
-    return isLinked(node) && m_now < m_peers.at(node).heardAt + DoubtTime;
+    return isLinked(node) && !m_peers.at(node).returns && m_now < m_peers.at(node).heardAt + DoubtTime;
 }
 
 } // namespace muster::cluster

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "Bus.h"
+#include "Journal.h"
 #include "Membership.h"
 #include "NodeLink.h"
+#include "SavedNodes.h"
 #include "wire/Codec.h"
 
 #include <map>
@@ -33,6 +35,9 @@ public:
         Instant heardAt; ///< Over its link or, before it ever had one, at all.
         bool owedInvitation = false;
         NodeLink link;
+        bool returns = false;       ///< It has said that it is restarting.
+        qint64 recordedOffset = -1; ///< How far its log is in the journal, once that has begun.
+        std::string recordedLink;
     };
 
     /// A link with more than `maxBacklog` bytes unacknowledged is given up.
@@ -57,8 +62,21 @@ public:
     void flush();
     Instant nextDeadline() const { return m_nextDeadline; }
 
-    /// Tells the others at once that this node is going.
-    void leave();
+    /// Tells the others at once that this node is going. If it `returns`, they wait for it.
+    void leave(bool returns);
+
+    /// Calls `changed` for each node whose link has moved on.
+    void record(Journal &journal, bool afresh, const std::function<void(NodeId)> &changed);
+    void restore(const saved::Begun & /*begun*/) { m_peers.clear(); }
+    void restore(const saved::LinkBegun &link)
+    {
+        m_peers[link.node].link.log().restartAfter(link.acknowledged);
+    }
+    void restore(const saved::LinkQueued &queued)
+    {
+        m_peers[queued.node].link.log().appendStored(queued.packets.bytes);
+    }
+    void restore(const saved::Link &link);
 
     NodeId self() const { return m_self; }
     const Membership &membership() const { return m_membership; }
@@ -73,7 +91,7 @@ private:
     void hear(const Envelope &envelope, ByteView packets);
     Peer &find(NodeId node);
     void unlink(NodeId node, Peer &peer, const QString &why);
-    void sendDatagram(NodeId node, Peer &peer);
+    void sendDatagram(NodeId node, Peer &peer, bool returns = false);
 
     NodeId m_self;
     quint64 m_lastEpoch;

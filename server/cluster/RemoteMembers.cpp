@@ -1,5 +1,7 @@
 #include "RemoteMembers.h"
 
+#include "text/Text.h"
+
 namespace muster::cluster {
 namespace {
 
@@ -25,6 +27,11 @@ SessionInfo infoOf(const std::variant<From, JoinFrom> &header)
     return std::visit([](const auto &typed) { return infoOf(typed); }, header);
 }
 
+std::string encoded(const std::variant<From, JoinFrom> &header)
+{
+    return std::visit([](const auto &typed) { return wire::encode(typed); }, header);
+}
+
 } // namespace
 
 // Taking turns
@@ -45,6 +52,7 @@ void RemoteMembers::arrive(SessionId id, Step step)
     }
     if (auto *request = std::get_if<Request>(&step))
         request->packet.detach();
+    record(id, step);
     m_waiting[id].push_back(std::move(step));
 }
 
@@ -56,6 +64,7 @@ void RemoteMembers::serveWaiting(SessionId id)
     for (std::deque<Step> &steps = found->second; !steps.empty(); steps.pop_front()) {
         if (!takeIfAdmitted(id, steps.front()))
             return;
+        recordDone(id, 1);
     }
     m_waiting.erase(found);
     m_context.peers.send(nodeOf(id), Congested{id, false});
@@ -64,10 +73,12 @@ void RemoteMembers::serveWaiting(SessionId id)
 bool RemoteMembers::takeIfAdmitted(SessionId id, const Step &step)
 {
     RoomManager &rooms = m_context.parts.rooms;
+    const auto *presence = std::get_if<Presence>(&step);
+    const auto *sync = std::get_if<Sync>(&step);
     RoomLoad load;
     if (const auto *request = std::get_if<Request>(&step))
         load = rooms.loadFor(infoOf(request->header), wire::frameAt(request->packet.constData()));
-    else if (const auto *presence = std::get_if<Presence>(&step); presence && !presence->away)
+    else if ((presence && !presence->away) || (sync && sync->rejoins))
         load = rooms.loadFor({.id = id});
     // The session's own node has weighed what its requests cost outside the room.
     if (!m_context.parts.scheduler.admits(id, {}, load))
@@ -96,7 +107,7 @@ void RemoteMembers::take(const Request &request)
 
 void RemoteMembers::take(const Presence &presence)
 {
-    m_context.parts.rooms.setAway(presence.session, presence.away);
+    m_context.parts.rooms.setAway(presence.session, presence.away, presence.keepsRole);
 }
 
 void RemoteMembers::take(const Departure &departure)
@@ -110,6 +121,8 @@ void RemoteMembers::take(const Sync &sync)
     if (m_context.parts.rooms.roomOf(sync.session) == RoomId{})
         m_origins[nodeOf(sync.session)].members.erase(sync.session);
     m_context.peers.send(nodeOf(sync.session), Synced{sync.session});
+    if (sync.rejoins)
+        m_context.parts.rooms.rejoin(sync.session);
 }
 
 Refusal RemoteMembers::admit(const JoinFrom &join, const wire::RoomRequest &request)
@@ -149,12 +162,87 @@ void RemoteMembers::forward(std::span<const SessionId> to, ByteView packet)
 
 void RemoteMembers::forget(NodeId node)
 {
+    for (const auto &[id, steps] : m_waiting) {
+        if (nodeOf(id) == node)
+            recordDone(id, steps.size());
+    }
     std::erase_if(m_waiting, [node](const auto &waiting) { return nodeOf(waiting.first) == node; });
     const auto origin = m_origins.extract(node);
     if (!origin)
         return;
     for (const SessionId id : origin.mapped().members)
         m_context.parts.rooms.sessionEnded(id, CloseReason::LinkLost);
+}
+
+// Over a restart. The link has taken a waiting step, so no one would send it again.
+
+std::string RemoteMembers::headerFrom(NodeId node)
+{
+    return encoded(m_origins[node].header);
+}
+
+void RemoteMembers::record(SessionId id, const Step &step)
+{
+    if (!m_context.parts.recorder)
+        return;
+    Journal &journal = m_context.parts.recorder->journal();
+    journal.add(saved::StepWaits{id});
+    std::visit(
+        [&journal]<typename Typed>(const Typed &typed) {
+            if constexpr (std::is_same_v<Typed, Request>) {
+                journal.extendLast(encoded(typed.header));
+                journal.extendLast(typed.packet);
+            } else {
+                journal.extendLast(wire::encode(typed));
+            }
+        },
+        step);
+}
+
+void RemoteMembers::recordDone(SessionId id, std::size_t count)
+{
+    if (m_context.parts.recorder)
+        m_context.parts.recorder->journal().add(saved::StepsDone{id, count});
+}
+
+void RemoteMembers::recordAfresh()
+{
+    for (const auto &[id, steps] : m_waiting) {
+        for (const Step &step : steps)
+            record(id, step);
+    }
+}
+
+void RemoteMembers::restore(const saved::StepWaits &step)
+{
+    const wire::Frame first = wire::frameAt(step.packets.bytes.data());
+    wire::dispatch<MemberPacket>(first, [&]<typename Typed>(const Typed &typed) {
+        if constexpr (std::is_constructible_v<Header, Typed>)
+            m_waiting[step.session].emplace_back(
+                Request{typed, toQByteArray(step.packets.bytes.sliced(first.bytes.size()))});
+        else
+            m_waiting[step.session].emplace_back(typed);
+    });
+}
+
+void RemoteMembers::restore(const saved::StepsDone &steps)
+{
+    std::deque<Step> &waiting = m_waiting[steps.session];
+    waiting.erase(waiting.begin(), waiting.begin() + std::min(qint64(steps.count), qint64(waiting.size())));
+    if (waiting.empty())
+        m_waiting.erase(steps.session);
+}
+
+void RemoteMembers::goOnAfterRestart()
+{
+    for (const auto &[id, steps] : m_waiting)
+        m_context.parts.scheduler.wake(id);
+    for (const auto &[id, room] : m_context.parts.rooms.all()) {
+        for (const Member &member : room.members()) {
+            if (nodeOf(member.id) != m_context.peers.self())
+                m_origins[nodeOf(member.id)].members.insert(member.id);
+        }
+    }
 }
 
 } // namespace muster::cluster

@@ -29,6 +29,13 @@ public:
     /// That node's sessions leave their rooms.
     void forget(NodeId node);
 
+    std::string headerFrom(NodeId node);
+    void recordAfresh();
+    void restore(const saved::Begun & /*begun*/) { m_waiting.clear(); }
+    void restore(const saved::StepWaits &step);
+    void restore(const saved::StepsDone &steps);
+    void goOnAfterRestart();
+
 private:
     using Header = std::variant<From, JoinFrom>;
 
@@ -44,6 +51,8 @@ private:
         std::set<SessionId> members;
     };
 
+    void record(SessionId id, const Step &step);
+    void recordDone(SessionId id, std::size_t count);
     void arrive(SessionId id, Step step);
     bool takeIfAdmitted(SessionId id, const Step &step);
     void take(const Request &request);

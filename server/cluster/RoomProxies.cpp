@@ -12,9 +12,35 @@ bool RoomProxies::takeRequest(const Session &from, const wire::Frame &request, q
     }
     RoomProxy &proxy = found->second;
     proxy.request(request, count);
+    if (!proxy.takesRequests() || proxy.node() == NoNode)
+        noteChange(from.id);
     if (proxy.node() == NoNode)
         m_proxies.erase(found);
     return true;
+}
+
+void RoomProxies::noteChange(SessionId id)
+{
+    if (m_context.parts.recorder)
+        m_unrecorded.insert(id);
+}
+
+void RoomProxies::record(Journal &journal, bool afresh)
+{
+    for (auto proxy = m_proxies.begin(); afresh && proxy != m_proxies.end(); ++proxy)
+        m_unrecorded.insert(proxy->first);
+    for (const SessionId id : std::exchange(m_unrecorded, {})) {
+        if (const auto found = m_proxies.find(id); found != m_proxies.end())
+            found->second.record(journal);
+        else
+            journal.add(saved::ProxyEnded{id});
+    }
+}
+
+void RoomProxies::restore(const saved::Proxy &proxy)
+{
+    m_proxies.erase(proxy.session);
+    m_proxies.try_emplace(proxy.session, m_context, m_directory, m_placement, proxy);
 }
 
 bool RoomProxies::holdsUp(const Session &from, wire::PacketType type)
@@ -28,6 +54,7 @@ bool RoomProxies::holdsUp(const Session &from, wire::PacketType type)
         found->second.awaitAnswers();
     if (found->second.takesRequests())
         return false;
+    noteChange(from.id);
     m_heldUp[from.id] = from.connection->welcomeId();
     return true;
 }
@@ -74,6 +101,7 @@ void RoomProxies::change(SessionId id, NodeId node, const std::function<void(Roo
     if (found == m_proxies.end() || found->second.node() != node)
         return;
     how(found->second);
+    noteChange(id);
     const bool isOver = found->second.node() == NoNode;
     if (isOver || found->second.takesRequests()) {
         if (const auto heldUp = m_heldUp.extract(id))

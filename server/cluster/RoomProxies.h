@@ -32,9 +32,17 @@ public:
 
     void forget(NodeId node);
 
+    void record(Journal &journal, bool afresh);
+    const std::vector<SessionId> &audienceOf(NodeId node) { return m_audiences[node]; }
+    void restore(const saved::Begun & /*begun*/) { m_proxies.clear(); }
+    void restore(const saved::Proxy &proxy);
+    void restore(const saved::ProxyEnded &end) { m_proxies.erase(end.session); }
+
     const std::unordered_map<SessionId, RoomProxy> &all() const { return m_proxies; }
 
 private:
+    void noteChange(SessionId id);
+
     /// Does nothing unless the session's proxy is at, or waits for, `node`.
     void change(SessionId id, NodeId node, const std::function<void(RoomProxy &)> &how);
 
@@ -42,6 +50,7 @@ private:
     const Directory &m_directory;
     RoomPlacement &m_placement;
     std::unordered_map<SessionId, RoomProxy> m_proxies;
+    std::set<SessionId> m_unrecorded;
     std::map<NodeId, std::vector<SessionId>> m_audiences;
     std::map<SessionId, SessionId> m_heldUp; ///< Sessions, with the connection that waits for the proxy.
 };

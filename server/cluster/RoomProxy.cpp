@@ -1,6 +1,7 @@
 #include "RoomProxy.h"
 
 #include "RoomCode.h"
+#include "text/Text.h"
 
 namespace muster::cluster {
 
@@ -8,6 +9,50 @@ RoomProxy::RoomProxy(const Context &context, const Directory &directory, RoomPla
                      SessionInfo session)
     : m_context(context), m_directory(directory), m_placement(placement), m_session(std::move(session))
 {
+}
+
+RoomProxy::RoomProxy(const Context &context, const Directory &directory, RoomPlacement &placement,
+                     const saved::Proxy &stored)
+    : RoomProxy(context, directory, placement,
+                SessionInfo{stored.session, stored.name, stored.subject, toQByteArray(stored.claims),
+                            RemoteKey(stored.address, 0).bytes(), stored.plain})
+{
+    wait(Wait(stored.wait), stored.node);
+    m_room = stored.room;
+    m_congested = stored.congested;
+    m_awaitsAnswers = true;
+    m_search = {{stored.asked, stored.askedCount},
+                {},
+                {stored.nodesToTry.begin(), stored.nodesToTry.end()},
+                stored.mayCreate,
+                stored.missedOne};
+    wire::forEachFrame(stored.asked, [this](const wire::Frame &frame) {
+        wire::dispatch<wire::RoomRequest>(frame, [this](const auto &request) { m_search.request = request; });
+    });
+    wire::forEachFrame(stored.held.bytes, [this](const wire::Frame &frame) {
+        wire::dispatch<Step>(frame, [this](const auto &step) { m_held.emplace_back(step); });
+    });
+}
+
+void RoomProxy::record(Journal &journal) const
+{
+    journal.add(saved::Proxy{m_session.id,
+                             m_session.name,
+                             m_session.subject,
+                             m_session.claims,
+                             QByteArrayView(m_session.address),
+                             m_session.plain,
+                             m_node,
+                             m_room,
+                             quint8(m_wait),
+                             m_congested,
+                             m_search.asked.packet,
+                             m_search.asked.count,
+                             {m_search.nodes.begin(), m_search.nodes.end()},
+                             m_search.mayCreate,
+                             m_search.missedOne});
+    for (const Step &step : m_held)
+        std::visit([&journal](const auto &each) { journal.extendLast(wire::encode(each)); }, step);
 }
 
 bool RoomProxy::seeksRoom(wire::PacketType type)
@@ -78,7 +123,7 @@ void RoomProxy::take(const Presence &presence)
     if (m_node != NoNode)
         m_context.peers.send(m_node, presence);
     else
-        m_context.parts.rooms.setAway(presence.session, presence.away);
+        m_context.parts.rooms.setAway(presence.session, presence.away, presence.keepsRole);
 }
 
 void RoomProxy::take(const Departure &departure)
@@ -95,6 +140,25 @@ void RoomProxy::take(const WantState &wish)
         m_context.peers.send(m_node, wish);
     else
         m_context.parts.rooms.resendState(wish.session);
+}
+
+void RoomProxy::take(const Sync &rejoin)
+{
+    if (m_node != NoNode) {
+        m_context.peers.send(m_node, rejoin);
+        m_awaitsAnswers = true; // The description comes after the answer.
+        wait(Wait::Rejoin, m_node);
+    } else {
+        startFeeding();
+        m_context.parts.rooms.rejoin(rejoin.session);
+    }
+}
+
+/// What follows would reach a client too early if it has rejoined once more.
+void RoomProxy::startFeeding()
+{
+    if (std::ranges::none_of(m_held, [](const Step &step) { return std::holds_alternative<Sync>(step); }))
+        m_context.lifecycle.startFeeding(m_session.id);
 }
 
 void RoomProxy::sync()
@@ -122,6 +186,8 @@ void RoomProxy::refuse(const Request &request, Refusal refusal, std::optional<st
 
 void RoomProxy::entered(RoomId room)
 {
+    if (m_wait != Wait::Entry) // It has rejoined.
+        return;
     m_room = room;
     m_search = {};
     wait(Wait::Nothing, m_node);
@@ -150,6 +216,8 @@ void RoomProxy::handle(const Refused &refused)
 
 void RoomProxy::handle(const Synced & /*synced*/)
 {
+    if (m_wait == Wait::Rejoin)
+        startFeeding();
     const Request waiting = std::exchange(m_search.asked, {});
     wait(Wait::Nothing, m_room == RoomId{} ? NoNode : m_node);
     if (!waiting.packet.empty())

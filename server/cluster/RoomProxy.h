@@ -12,10 +12,14 @@ namespace muster::cluster {
 class RoomProxy
 {
 public:
-    using Step = std::variant<Presence, Departure, WantState>;
+    using Step = std::variant<Presence, Departure, WantState, Sync>;
 
     RoomProxy(const Context &context, const Directory &directory, RoomPlacement &placement,
               SessionInfo session);
+
+    RoomProxy(const Context &context, const Directory &directory, RoomPlacement &placement,
+              const saved::Proxy &stored);
+    void record(Journal &journal) const;
 
     static bool seeksRoom(wire::PacketType type);
 
@@ -42,7 +46,7 @@ public:
     RoomId room() const { return m_room; }
 
 private:
-    enum class Wait { Nothing, Entry, Directions, Sync };
+    enum class Wait { Nothing, Entry, Directions, Sync, Rejoin }; ///< These are stored.
 
     struct Request {
         Bytes packet;
@@ -54,6 +58,8 @@ private:
     void take(const Presence &presence);
     void take(const Departure &departure);
     void take(const WantState &wish);
+    void take(const Sync &rejoin);
+    void startFeeding();
     void sync();
     void wait(Wait reason, NodeId node);
     void refuse(const Request &request, Refusal refusal, std::optional<std::string> text = {});

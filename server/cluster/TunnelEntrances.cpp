@@ -8,10 +8,10 @@ constexpr qsizetype MaxLinkBacklog = 32 << 20;
 
 } // namespace
 
-bool TunnelEntrances::takeResume(ClientConnection &connection, const wire::Hello &hello)
+bool TunnelEntrances::takeResume(ClientConnection &connection, const wire::Hello &hello, SessionId id)
 {
     Peers &peers = m_context.peers;
-    const NodeId node = nodeOf(SessionManager::idIn(hello.token));
+    const NodeId node = nodeOf(id);
     const bool isGone = !peers.isLinked(node) && peers.membership().wouldHaveHeard(m_context.parts.now);
     if (node == peers.self() || node == NoNode || isGone)
         return false;

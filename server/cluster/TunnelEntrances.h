@@ -16,7 +16,7 @@ public:
     explicit TunnelEntrances(const Context &context) : m_context(context) {}
 
     // As in RemoteNodes.
-    bool takeResume(ClientConnection &connection, const wire::Hello &hello);
+    bool takeResume(ClientConnection &connection, const wire::Hello &hello, SessionId id);
     void send(SessionId tunnel, ByteView bytes);
     void ended(SessionId tunnel);
 

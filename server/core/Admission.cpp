@@ -40,6 +40,7 @@ void Admission::greet(ClientConnection &connection)
 
 void Admission::awaitResume(ClientConnection &connection)
 {
+    connection.isFromTunnel = true;
     hold(connection, CloseReason::ServerFull, HoldTime);
 }
 
@@ -48,7 +49,8 @@ bool Admission::awaitsVerdict(ClientConnection &connection, const wire::Frame &f
     if (!m_parts.checkTicket || connection.verdict || first.type != wire::Hello::type || connection.tunnelled)
         return false;
     const std::optional<wire::Hello> hello = wire::decode<wire::Hello>(first.body());
-    if (!hello || !hello->token.empty() || hello->ticket.empty() || obstacleFor(connection.remote()))
+    if (!hello || !hello->token.empty() || hello->ticket.empty()
+        || (!hello->rejoins() && obstacleFor(connection.remote())))
         return false;
     if (auto verdict = m_parts.checkTicket(connection.welcomeId(), hello->ticket))
         connection.verdict = std::make_unique<Result<Identity>>(std::move(*verdict));
@@ -61,10 +63,10 @@ void Admission::handle(ClientConnection &connection, const wire::Hello &hello)
 {
     if (hello.version < wire::ProtocolVersion)
         m_lifecycle.close(connection, {CloseReason::Version, "Hello needs protocol version 2 or later"});
-    else if (hello.token.empty())
+    else if (!hello.token.empty())
+        takeByToken(connection, hello);
+    else if (!takeByAccount(connection, hello))
         logIn(connection, hello);
-    else if (!m_parts.remoteNodes->takeResume(connection, hello))
-        resume(connection, hello);
 
     if (connection.session()) {
         m_parts.lists.watch(*connection.session(), hello.watch);
@@ -134,7 +136,7 @@ void Admission::logIn(ClientConnection &connection, const wire::Hello &hello)
     if (session.standing == Session::Standing::Started)
         m_lifecycle.announce(session);
     m_lifecycle.confirm(session);
-    acknowledge(connection, session);
+    acknowledge(connection, session, wire::Arrival::New);
 }
 
 Result<Identity> Admission::identify(ClientConnection &connection) const
@@ -145,34 +147,83 @@ Result<Identity> Admission::identify(ClientConnection &connection) const
     return verdict ? *verdict : Failure{QStringLiteral("No ticket was given")};
 }
 
-void Admission::resume(ClientConnection &connection, const wire::Hello &hello)
+/// False unless this is a rejoin to the session of its ticket's subject.
+bool Admission::takeByAccount(ClientConnection &connection, const wire::Hello &hello)
 {
-    Session *session = m_parts.sessions.findByToken(hello.token);
-    if (!session || !session->sent.canResumeFrom(hello.received)) {
-        return m_lifecycle.refuseResume(
-            connection,
-            {CloseReason::ResumeRefused, session ? "The count of received packets does not fit the session"
-                                                 : "The session has ended, or the token is unknown"});
+    if (!hello.rejoins() || !connection.verdict || !*connection.verdict)
+        return false;
+    const std::string subject = (*connection.verdict)->subject;
+    if (Session *session = m_parts.sessions.find(m_parts.state.loginOf(subject))) {
+        connection.verdict.reset();
+        rejoin(connection, *session, hello);
+        return true;
     }
-    // Taking over a live link needs no room; coming back from away does.
-    if (session->isAway() && !connection.session() && isFull(connection.remote()))
-        return m_lifecycle.close(connection, serverFull(true));
-    if (session->replayAllowance.availableAt(replayRate(m_parts.limits), 0) > m_parts.now)
-        return m_lifecycle.refuseResume(connection,
-                                        {CloseReason::TooFast, "Too much was replayed lately", true});
-
-    connection.capture = m_parts.captureOf(session->id);
-    if (connection.capture)
-        connection.capture->resumedBy(wire::encode(hello));
-    session->sent.resumeFrom(hello.received, &m_parts.connections.scrap());
-    session->lastAck = hello.received;
-    session->replayAllowance.spend(replayRate(m_parts.limits), double(session->sent.unacknowledgedBytes()),
-                                   m_parts.now);
-    acknowledge(connection, *session);
-    m_lifecycle.resume(*session, connection);
+    return !connection.isFromTunnel
+           && m_parts.remoteNodes->takeResume(connection, hello, m_parts.remoteNodes->loginOf(subject));
 }
 
-void Admission::acknowledge(ClientConnection &connection, Session &session)
+void Admission::takeByToken(ClientConnection &connection, const wire::Hello &hello)
+{
+    if (m_parts.remoteNodes->takeResume(connection, hello, SessionManager::idIn(hello.token)))
+        return;
+    const auto refuse = [&](const char *text) {
+        m_lifecycle.refuseResume(connection, {CloseReason::ResumeRefused, text});
+    };
+    Session *session = m_parts.sessions.findByToken(hello.token);
+    Session *moved = session ? nullptr : m_parts.sessions.findByFormerToken(hello.token);
+    // A page that was reloaded twice may have its first Hello arrive last.
+    if (moved && moved->formerTokenRejoins && hello.rejoins()
+        && connection.welcomeId() > m_parts.sessions.connectionOfLastRejoin(*moved))
+        rejoin(connection, *moved, hello);
+    else if (!session)
+        refuse(moved ? wire::MovedText : "The session has ended, or the token is unknown");
+    else if (hello.rejoins())
+        rejoin(connection, *session, hello);
+    else if (session->feed == Session::Feed::Held)
+        refuse("The session was away for too long to resume, but its seat is held");
+    else if (!session->sent.canResumeFrom(hello.received))
+        refuse("The count of received packets does not fit the session");
+    else
+        resume(connection, *session, hello);
+}
+
+/// If not, the connection has been told to try again.
+bool Admission::letsBack(ClientConnection &connection, const Session &session, const wire::Hello &hello)
+{
+    // Taking over a live link needs no room; coming back from away does.
+    if (session.isAway() && !connection.session() && isFull(connection.remote()))
+        m_lifecycle.close(connection, serverFull(true));
+    else if (session.replayAllowance.availableAt(replayRate(m_parts.limits), 0) > m_parts.now)
+        m_lifecycle.refuseResume(connection, {CloseReason::TooFast, "Too much was replayed lately", true});
+    else if ((connection.capture = m_parts.captureOf(session.id)) != nullptr)
+        connection.capture->resumedBy(wire::encode(hello));
+    return !connection.isClosing();
+}
+
+void Admission::resume(ClientConnection &connection, Session &session, const wire::Hello &hello)
+{
+    if (!letsBack(connection, session, hello))
+        return;
+    session.sent.resumeFrom(hello.received, &m_parts.connections.scrap());
+    session.lastAck = hello.received;
+    session.replayAllowance.spend(replayRate(m_parts.limits), double(session.sent.unacknowledgedBytes()),
+                                  m_parts.now);
+    m_lifecycle.retireFormerToken(session);
+    acknowledge(connection, session, wire::Arrival::Resumed);
+    m_lifecycle.resume(session, connection);
+}
+
+void Admission::rejoin(ClientConnection &connection, Session &session, const wire::Hello &hello)
+{
+    constexpr double LargestRoomDescription = 160 << 10;
+    if (!letsBack(connection, session, hello))
+        return;
+    session.replayAllowance.spend(replayRate(m_parts.limits), LargestRoomDescription, m_parts.now);
+    m_lifecycle.rejoin(session, connection, hello.token);
+    acknowledge(connection, session, wire::Arrival::Rejoined);
+}
+
+void Admission::acknowledge(ClientConnection &connection, Session &session, wire::Arrival how)
 {
     const Limits &limits = m_parts.limits;
     connection.send(wire::HelloAck{
@@ -184,7 +235,10 @@ void Admission::acknowledge(ClientConnection &connection, Session &session)
         .resumeMs = quint32(toMilliseconds(limits.resumeWindow)),
         .maxRate = quint32(limits.maxRate),
         .maxBandwidth = quint32(limits.maxBandwidth),
+        .how = how,
     });
+    if (m_parts.drainEndsBy != Never)
+        connection.send(m_parts.drainNotice());
 }
 
 } // namespace muster

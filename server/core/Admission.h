@@ -4,7 +4,7 @@
 
 namespace muster {
 
-/// Decides who gets in: new connections, Hello, and resumes.
+/// Decides who gets in: new connections, Hello, resumes and rejoins.
 class Admission
 {
 public:
@@ -32,8 +32,12 @@ private:
     bool isFull(const RemoteKey &remote) const;
     bool isCrowded(const RemoteKey &remote) const;
     void logIn(ClientConnection &connection, const wire::Hello &hello);
-    void resume(ClientConnection &connection, const wire::Hello &hello);
-    void acknowledge(ClientConnection &connection, Session &session);
+    bool takeByAccount(ClientConnection &connection, const wire::Hello &hello);
+    void takeByToken(ClientConnection &connection, const wire::Hello &hello);
+    bool letsBack(ClientConnection &connection, const Session &session, const wire::Hello &hello);
+    void resume(ClientConnection &connection, Session &session, const wire::Hello &hello);
+    void rejoin(ClientConnection &connection, Session &session, const wire::Hello &hello);
+    void acknowledge(ClientConnection &connection, Session &session, wire::Arrival how);
 
     CoreParts &m_parts;
     Lifecycle &m_lifecycle;

@@ -17,5 +17,8 @@ muster_library(muster_core
         WriteBuffer.cpp
         lists/Lists.cpp
         lists/PlainLists.cpp
+        store/Recorder.cpp
+        store/Restore.cpp
+        store/StoredState.cpp
     PUBLIC muster_rooms
     PRIVATE Qt6::Network) # For the value type QHostAddress alone.

@@ -81,6 +81,9 @@ public:
     /// place.
     void sendGoodbye(const wire::Goodbye &goodbye, bool afterUnsent);
 
+    /// For a session whose log is about to be emptied. Nothing that waited for that log is sent.
+    void forsakeLog() { m_buffer.dropAfter(m_session->sent.sentOffset()); }
+
     void scheduleWrite()
     {
         if (!std::exchange(m_writeScheduled, true))
@@ -144,6 +147,7 @@ public:
     Instant heldUntil;                         ///< While held: how long it may take,
     CloseReason heldFor{};                     ///< and what it is told if it does not get in.
     std::unique_ptr<Result<Identity>> verdict; ///< On its ticket, until its Hello is handled.
+    bool isFromTunnel = false;                 ///< Another node has welcomed it.
     bool tunnelled = false;                    ///< Its packets go to the node that has its session.
 };
 

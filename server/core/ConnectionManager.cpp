@@ -65,6 +65,12 @@ ClientConnection *ConnectionManager::takeDue(Instant now)
     return &connection;
 }
 
+void ConnectionManager::discardAll()
+{
+    m_shared.writeQueue.clear();
+    m_connections.clear();
+}
+
 void ConnectionManager::writeAll(const std::function<void(ClientConnection &)> &written)
 {
     // A busy server's turns are long, so its lists need more of each.

@@ -35,6 +35,9 @@ public:
     /// Writes once to each link that has something to send, then calls `written` for those that remain. Long
     /// replays, and lists for a large audience, are spread over several turns.
     void writeAll(const std::function<void(ClientConnection &)> &written);
+
+    /// Destroys the connections, which must all have been dropped, without a last write.
+    void discardAll();
     bool hasWrites() const
     {
         return !m_shared.writeQueue.empty() || !m_shared.listQueue.empty() || !m_scrap.empty();

@@ -47,23 +47,48 @@ void Core::endTurn(Instant now)
     while (ClientConnection *connection = m_parts.connections.takeDue(now))
         attend(*connection);
     while (Session *session = m_parts.sessions.expired(m_parts.lateness.readUpTo()))
-        m_lifecycle.end(*session, CloseReason::LinkLost, "It did not resume in time");
+        m_lifecycle.expire(*session);
     m_parts.rooms.tick();
     m_lifecycle.endSlowReaders();
     m_parts.lists.publish(now);
-    m_parts.connections.writeAll([this](ClientConnection &connection) {
-        if (Session *session = connection.session()) {
-            m_parts.delivery.recount(*session);
-            m_lifecycle.catchUpOnState(*session);
-        }
-    });
-    m_parts.remoteNodes->endTurn();
+    if (commit()) {
+        m_parts.connections.writeAll([this](ClientConnection &connection) {
+            if (Session *session = connection.session()) {
+                m_parts.delivery.recount(*session);
+                m_lifecycle.catchUpOnState(*session);
+            }
+        });
+        m_parts.remoteNodes->endTurn();
+    }
+    // Only a node of a cluster can have more to commit: it writes to tunnels too.
+    if (commit()) {
+        m_parts.remoteNodes->flush();
+    } else {
+        for (auto &[id, connection] : m_parts.connections.all())
+            m_lifecycle.lose(connection);
+        m_parts.connections.discardAll();
+    }
     m_turnIsOpen = false;
+}
+
+bool Core::commit()
+{
+    if (m_parts.recorder && !m_isHalted) {
+        do
+            m_lifecycle.endSlowReaders();
+        while (m_parts.rooms.record());
+        m_parts.remoteNodes->record();
+        m_isHalted = !m_parts.recorder->commit();
+    }
+    return !m_isHalted;
 }
 
 Instant Core::nextDeadline() const
 {
-    if (m_parts.connections.hasWrites() || m_parts.delivery.hasOverflow())
+    if (m_isHalted)
+        return Never;
+    if (m_parts.connections.hasWrites() || m_parts.delivery.hasOverflow()
+        || (m_parts.recorder && m_parts.recorder->isInPass()))
         return m_parts.now;
     const Instant expiry = std::max(m_parts.sessions.nextExpiry(), m_parts.lateness.caughtUpAt());
     return std::min({m_parts.connections.nextDeadline(), expiry, m_parts.scheduler.nextDue(),

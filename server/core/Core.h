@@ -28,10 +28,13 @@ public:
 
     void ticketChecked(SessionId connection, Result<Identity> verdict, Instant now);
 
-    /// The tick: serves who waits, expires what is silent, publishes what changed, and writes each link at
-    /// most once.
+    /// The tick: serves who waits, expires what is silent, publishes what changed, commits that, and writes
+    /// each link at most once.
     void endTurn(Instant now);
     Instant nextDeadline() const;
+
+    /// Whether its store has failed. It then drops its links unwritten, and is of no more use.
+    bool isHalted() const { return m_isHalted; }
 
     /// For one command, as part of a turn.
     Operator operate(Instant now);
@@ -45,12 +48,14 @@ public:
     void advanceTo(Instant now);
 
 private:
+    bool commit();
     void serveWaiting(SessionId sender);
     ClientConnection &add(std::unique_ptr<Link> link, const RemoteKey &remote, Instant now);
     void attend(ClientConnection &connection);
     void keepAlive(ClientConnection &connection);
 
     bool m_turnIsOpen = false;
+    bool m_isHalted = false;
     CoreParts m_parts;
     Lifecycle m_lifecycle{m_parts};
     Admission m_admission{m_parts, m_lifecycle};

@@ -11,6 +11,7 @@
 #include "Tickets.h"
 #include "admin/Event.h"
 #include "lists/Lists.h"
+#include "store/Recorder.h"
 #include "wire/Rates.h"
 
 namespace muster {
@@ -39,19 +40,28 @@ struct CoreParts : Environment {
         return found == captures.end() ? nullptr : &found->second;
     }
 
+    /// Whether a stop is taken to be a restart.
+    bool willReturn() const { return recorder && !rooms.isDraining(); }
+    wire::DrainNotice drainNotice() const
+    {
+        return {quint32(toMilliseconds(std::max(drainEndsBy, now) - now))};
+    }
+
     const Limits limits;
     CoreState state;
 
     Instant now;
+    Instant drainEndsBy = Never;
     Lateness lateness;
     bool measuringRoundTrips = false; ///< Ping sessions that are not silent, too.
     std::map<SessionId, PacketCapture> captures;
 
     std::unique_ptr<RemoteNodes> remoteNodes = std::make_unique<RemoteNodes>(); ///< Outlives the links.
+    std::unique_ptr<Recorder> recorder; ///< Null unless the state outlives the process.
     ConnectionManager connections{limits, state.totals};
     SessionManager sessions;
     Lists lists;
-    Delivery delivery{limits, sessions, lists, remoteNodes};
+    Delivery delivery{limits, sessions, lists, remoteNodes, recorder};
     RoomManager rooms{
         delivery, now, [this] { return random(); },
         [this](const QString &text) { report({.kind = admin::Event::Kind::RoomFailed, .detail = text}); },

@@ -2,6 +2,7 @@
 
 #include "SessionManager.h"
 #include "lists/Lists.h"
+#include "store/Recorder.h"
 #include "wire/ConnectionPackets.h"
 #include "wire/ListParts.h"
 
@@ -15,8 +16,7 @@ qsizetype Delivery::deliver(const wire::RoomEvent &event, std::span<const Sessio
     if (m_here.empty() && m_elsewhere.empty())
         return 0;
     std::visit([this](const auto &packet) { wire::encodeInto(m_encoded, packet); }, event);
-    for (Session *session : m_here)
-        queue(*session, m_encoded);
+    queue(m_here, m_encoded);
     if (!m_elsewhere.empty())
         m_remoteNodes->forward(m_elsewhere, m_encoded);
     return std::ssize(m_encoded);
@@ -25,8 +25,7 @@ qsizetype Delivery::deliver(const wire::RoomEvent &event, std::span<const Sessio
 void Delivery::deliver(const wire::Frame &event, std::span<const SessionId> to)
 {
     findRecipients(event.type, to, {});
-    for (Session *session : m_here)
-        queue(*session, event.bytes);
+    queue(m_here, event.bytes);
 }
 
 void Delivery::deliverState(const QByteArray &packets, std::span<const SessionId> to)
@@ -41,7 +40,7 @@ void Delivery::deliverState(const QByteArray &packets, std::span<const SessionId
         left = left.sliced(packet.size());
     }
     for (Session *session : m_here) {
-        if (session->connection && !session->overflowed
+        if (session->connection && session->takesPackets()
             && session->stateFeed.accepts(part, session->connection->isBehind()))
             session->connection->sendShared(packets);
     }
@@ -86,13 +85,28 @@ void Delivery::refuse(Session &session, wire::PacketType request, ErrorCode code
 {
     wire::encodeInto(m_encoded, session.plain ? wire::Error{request, code}
                                               : wire::Error{request, code, count, std::move(text)});
-    queue(session, m_encoded);
+    queue(std::array{&session}, m_encoded);
+}
+
+void Delivery::queue(std::span<Session *const> to, ByteView packet)
+{
+    if (m_recorder) {
+        m_recorded.clear();
+        for (const Session *session : to) {
+            if (session->takesPackets() && !session->plain)
+                m_recorded.push_back(session->id);
+        }
+        if (!m_recorded.empty())
+            m_recorder->recordQueued(m_recorded, packet);
+    }
+    for (Session *session : to) {
+        if (session->takesPackets())
+            queue(*session, packet);
+    }
 }
 
 void Delivery::queue(Session &session, ByteView packet)
 {
-    if (session.overflowed)
-        return;
     if (session.plain) {
         session.connection->sendBytes(packet);
         return recount(session);
@@ -104,6 +118,14 @@ void Delivery::queue(Session &session, ByteView packet)
     m_totalBacklog += packet.size();
     if (session.backlog > m_limits.maxBacklog)
         recount(session);
+}
+
+void Delivery::dropQueue(Session &session, wire::ReplayLog::Scrap &scrap)
+{
+    session.sent.scrapAll(scrap);
+    session.overflowed = false;
+    m_lastTo.clear();
+    recount(session);
 }
 
 void Delivery::recount(Session &session)

@@ -7,6 +7,7 @@
 namespace muster {
 
 class Lists;
+class Recorder;
 class SessionManager;
 
 /// Turns room events into counted packets for sessions, encoding each once, and keeps count of backlogs.
@@ -14,8 +15,9 @@ class Delivery final : public RoomOutput
 {
 public:
     Delivery(const Limits &limits, SessionManager &sessions, Lists &lists,
-             const std::unique_ptr<RemoteNodes> &remoteNodes)
-        : m_limits(limits), m_sessions(sessions), m_lists(lists), m_remoteNodes(remoteNodes)
+             const std::unique_ptr<RemoteNodes> &remoteNodes, const std::unique_ptr<Recorder> &recorder)
+        : m_limits(limits), m_sessions(sessions), m_lists(lists), m_remoteNodes(remoteNodes),
+          m_recorder(recorder)
     {
     }
 
@@ -34,6 +36,8 @@ public:
 
     /// To be called when a session's backlog may have changed.
     void recount(Session &session);
+    /// Empties its log, and so cures an overflow.
+    void dropQueue(Session &session, wire::ReplayLog::Scrap &scrap);
     void forget(Session &session)
     {
         m_totalBacklog -= session.backlog;
@@ -49,6 +53,7 @@ public:
 
 private:
     void findRecipients(wire::PacketType type, std::span<const SessionId> to, SessionId except);
+    void queue(std::span<Session *const> to, ByteView packet);
     void queue(Session &session, ByteView packet);
     std::vector<SessionId> largestBacklogs() const;
 
@@ -56,6 +61,8 @@ private:
     SessionManager &m_sessions;
     Lists &m_lists;
     const std::unique_ptr<RemoteNodes> &m_remoteNodes;
+    const std::unique_ptr<Recorder> &m_recorder;
+    std::vector<SessionId> m_recorded;
     std::string m_encoded;
     std::vector<Session *> m_here;
     std::vector<SessionId> m_elsewhere;

@@ -63,6 +63,13 @@ void Lifecycle::announce(const Session &session)
 {
     m_parts.lists.setEntry({session.id, session.isAway(), session.name});
     m_parts.remoteNodes->sessionChanged(session);
+    record(session);
+}
+
+void Lifecycle::record(const Session &session)
+{
+    if (m_parts.recorder)
+        m_parts.recorder->record(session);
 }
 
 void Lifecycle::refuseResume(ClientConnection &connection, const wire::Goodbye &goodbye)
@@ -80,13 +87,40 @@ void Lifecycle::startTunnel(ClientConnection &connection)
 
 void Lifecycle::resume(Session &session, ClientConnection &connection)
 {
+    take(session, connection, {CloseReason::Replaced, "The session was resumed on another link", true});
+    session.stateFeed.miss();
+    catchUpOnState(session);
+    report(Kind::Resumed, session);
+}
+
+void Lifecycle::rejoin(Session &session, ClientConnection &connection, ByteView offered)
+{
+    // The old link may be part of the way through the log.
+    if (session.connection)
+        session.connection->forsakeLog();
+    m_parts.delivery.dropQueue(session, m_parts.connections.scrap());
+    session.feed = Session::Feed::Rejoined;
+    session.received = {};
+    session.lastAck = 0;
+    session.stateFeed = {};
+    m_parts.sessions.setFormerToken(
+        session, offered.empty() ? SessionManager::tokenOf(session) : Bytes(offered), connection.welcomeId());
+    session.formerTokenRejoins = true;
+    session.secret = {m_parts.random(), m_parts.random()};
+    take(session, connection, {CloseReason::Replaced, wire::MovedText});
+    record(session);
+    report(Kind::Resumed, session, {.text = "rejoined"});
+}
+
+void Lifecycle::take(Session &session, ClientConnection &connection, const wire::Goodbye &toOldLink)
+{
     dropPlaceholder(connection,
                     {CloseReason::Replaced, "It resumed session " + std::to_string(quint64(session.id))});
     const bool wasAway = session.isAway();
     if (!wasAway) {
         ClientConnection &old = *session.connection;
         detach(session);
-        close(old, {CloseReason::Replaced, "The session was resumed on another link", true});
+        close(old, toOldLink);
     }
 
     m_parts.sessions.attach(session, connection);
@@ -95,16 +129,73 @@ void Lifecycle::resume(Session &session, ClientConnection &connection)
         announce(session);
         session.roomAwaitsReturn = true;
     }
-    session.stateFeed.miss();
-    catchUpOnState(session);
     ++m_parts.state.totals.resumes;
-    report(Kind::Resumed, session);
 }
 
 void Lifecycle::tellRoomOfReturn(Session &session)
 {
-    session.roomAwaitsReturn = false;
-    tellRoom(session, false);
+    if (session.feed == Session::Feed::Rejoined) {
+        session.feed = Session::Feed::AwaitingRoom;
+        record(session);
+        if (!m_parts.remoteNodes->takeRejoin(session.id)) {
+            startFeeding(session.id);
+            m_parts.rooms.rejoin(session.id);
+        }
+    }
+    if (std::exchange(session.roomAwaitsReturn, false))
+        tellRoom(session, false);
+}
+
+void Lifecycle::startFeeding(SessionId id)
+{
+    if (Session *session = m_parts.sessions.find(id);
+        session && session->feed == Session::Feed::AwaitingRoom) {
+        session->feed = Session::Feed::Queued;
+        record(*session);
+    }
+}
+
+void Lifecycle::retireFormerToken(Session &session)
+{
+    if (std::exchange(session.formerTokenRejoins, false))
+        record(session);
+}
+
+void Lifecycle::expire(Session &session)
+{
+    if (!holdSeat(session))
+        end(session, CloseReason::LinkLost, "It did not resume in time");
+}
+
+Duration Lifecycle::seatHoldOf(const Session &session) const
+{
+    return std::max(m_parts.rooms.seatHoldOf(session.id), m_parts.remoteNodes->seatHoldOf(session.id));
+}
+
+/// Drops all but the seat of an away session, if its room holds that for longer.
+bool Lifecycle::holdSeat(Session &session)
+{
+    // The room may end meanwhile, or change its mind.
+    constexpr Duration Recheck = 30s;
+    const Instant until = session.awaySince + seatHoldOf(session);
+    if (!session.isAway() || until <= m_parts.now)
+        return false;
+    m_parts.sessions.startWaiting(session, session.awaySince, std::min(until, m_parts.now + Recheck));
+    if (std::exchange(session.feed, Session::Feed::Held) != Session::Feed::Held) {
+        m_parts.delivery.dropQueue(session, m_parts.connections.scrap());
+        report(Kind::Away, session, {CloseReason::LinkLost, "Its seat is held for a rejoin"});
+        record(session);
+        tellRoom(session, true); // It may have stayed host over a restart.
+    }
+    return true;
+}
+
+void Lifecycle::tellOfRestart(Session &session)
+{
+    if (session.plain)
+        return end(session, CloseReason::Shutdown, "The server restarted");
+    announce(session);
+    tellRoom(session, true, true);
 }
 
 void Lifecycle::catchUpOnState(Session &session)
@@ -148,7 +239,7 @@ void Lifecycle::endSlowReaders()
 {
     while (m_parts.delivery.hasOverflow()) {
         for (const SessionId id : m_parts.delivery.takeOverflowed()) {
-            if (Session *session = m_parts.sessions.find(id))
+            if (Session *session = m_parts.sessions.find(id); session && !holdSeat(*session))
                 end(*session, CloseReason::SlowReader,
                     std::to_string(session->backlog) + " bytes were unread or unacknowledged");
         }
@@ -177,7 +268,8 @@ void Lifecycle::watchOver(ClientConnection &connection)
 
 bool Lifecycle::canResume(const Session *session) const
 {
-    return session && !session->plain && !session->overflowed && m_parts.limits.resumeWindow > 0s;
+    return session && !session->plain && !session->overflowed
+           && (m_parts.limits.resumeWindow > 0s || seatHoldOf(*session) > 0s);
 }
 
 void Lifecycle::release(ClientConnection &connection, const wire::Goodbye &why)
@@ -217,10 +309,10 @@ void Lifecycle::dropPlaceholder(ClientConnection &connection, const wire::Goodby
     }
 }
 
-void Lifecycle::tellRoom(const Session &session, bool away)
+void Lifecycle::tellRoom(const Session &session, bool away, bool keepsRole)
 {
-    if (!m_parts.remoteNodes->takeAway(session.id, away))
-        m_parts.rooms.setAway(session.id, away);
+    if (!m_parts.remoteNodes->takeAway(session.id, away, keepsRole))
+        m_parts.rooms.setAway(session.id, away, keepsRole);
 }
 
 void Lifecycle::detach(Session &session)
@@ -232,18 +324,21 @@ void Lifecycle::detach(Session &session)
 
 void Lifecycle::suspend(Session &session, const wire::Goodbye &why)
 {
-    m_parts.sessions.startWaiting(session, m_parts.now + m_parts.limits.resumeWindow);
+    m_parts.sessions.startWaiting(session, m_parts.now, m_parts.now + m_parts.limits.resumeWindow);
+    const bool isRestart = why.reason == CloseReason::Shutdown;
     announce(session);
     if (!std::exchange(session.roomAwaitsReturn, false))
-        tellRoom(session, true);
+        tellRoom(session, true, isRestart);
     report(Kind::Away, session, why);
-    if (Session *oldest = m_parts.sessions.surplusAway(m_parts.limits, session.remote))
+    if (Session *oldest = isRestart ? nullptr : m_parts.sessions.surplusAway(m_parts.limits, session.remote))
         end(*oldest, CloseReason::LinkLost, "Too many sessions are away");
 }
 
 void Lifecycle::remove(Session &session, CloseReason reason)
 {
     const SessionId id = session.id;
+    if (m_parts.recorder && session.standing != Standing::New)
+        m_parts.recorder->recordEnd(id);
     m_parts.state.logins.erase(session.subject);
     m_parts.delivery.forget(session);
     session.sent.scrapAll(m_parts.connections.scrap());

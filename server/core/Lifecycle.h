@@ -43,6 +43,22 @@ public:
     void resume(Session &session, ClientConnection &connection);
     void tellRoomOfReturn(Session &session);
 
+    /// The same for a client that has lost its counts. The session's start again, and it gets a new token.
+    /// `offered` is the token that the client had, if any.
+    void rejoin(Session &session, ClientConnection &connection, ByteView offered);
+
+    /// Packets for a session that has rejoined are queued from here on: the description of its room is next.
+    void startFeeding(SessionId id);
+
+    /// The session's client has shown that it has the new token.
+    void retireFormerToken(Session &session);
+
+    /// For an away session whose time has come. It ends, unless its room holds its seat.
+    void expire(Session &session);
+
+    /// For a session that has been restored.
+    void tellOfRestart(Session &session);
+
     /// Asks the room of a session that has missed some of its state, and can take it now, for the whole.
     void catchUpOnState(Session &session);
 
@@ -66,10 +82,14 @@ public:
     void watchOver(ClientConnection &connection);
 
 private:
+    void take(Session &session, ClientConnection &connection, const wire::Goodbye &toOldLink);
+    void record(const Session &session);
+    Duration seatHoldOf(const Session &session) const;
+    bool holdSeat(Session &session);
     bool canResume(const Session *session) const;
     void release(ClientConnection &connection, const wire::Goodbye &why);
     void dropPlaceholder(ClientConnection &connection, const wire::Goodbye &why);
-    void tellRoom(const Session &session, bool away);
+    void tellRoom(const Session &session, bool away, bool keepsRole = false);
     void detach(Session &session);
     void suspend(Session &session, const wire::Goodbye &why);
     void remove(Session &session, CloseReason reason);

@@ -31,7 +31,11 @@ qsizetype Operator::notify(const wire::Notice &notice)
 
 qsizetype Operator::notifyHere(const wire::Notice &notice)
 {
-    const std::string packet = wire::encode(notice);
+    return tellAll(wire::encode(notice));
+}
+
+qsizetype Operator::tellAll(const std::string &packet)
+{
     qsizetype told = 0;
     for (auto &[id, session] : m_parts.sessions.all()) {
         if (session.connection && !session.plain) {
@@ -42,15 +46,24 @@ qsizetype Operator::notifyHere(const wire::Notice &notice)
     return told;
 }
 
-void Operator::drain()
+void Operator::drain(Instant deadline)
 {
     m_parts.rooms.drain();
+    if (deadline < m_parts.drainEndsBy) {
+        m_parts.drainEndsBy = deadline;
+        tellAll(wire::encode(m_parts.drainNotice()));
+    }
 }
 
 void Operator::shutDown()
 {
-    m_parts.rooms.closeThoseWithLogic(CloseReason::Shutdown);
-    expel([](const RemoteKey &) { return true; }, {CloseReason::Shutdown, "The server is shutting down"});
+    m_parts.rooms.closeThoseWithLogic(CloseReason::Shutdown, m_parts.willReturn());
+    if (!m_parts.willReturn()) {
+        expel([](const RemoteKey &) { return true; }, {CloseReason::Shutdown, "The server is shutting down"});
+        return;
+    }
+    for (auto &[id, connection] : m_parts.connections.all())
+        m_lifecycle.close(connection, {CloseReason::Shutdown, "The server is restarting", true});
 }
 
 const PacketCapture *Operator::capture(SessionId id)

@@ -21,10 +21,10 @@ public:
     qsizetype changeBansHere(const BanChanges &changes);
     qsizetype notifyHere(const wire::Notice &notice);
 
-    /// From now on there are no new sessions, rooms or matches.
-    void drain();
+    /// From now on there are no new sessions, rooms or matches. Clients are told the deadline.
+    void drain(Instant deadline = Never);
 
-    /// Says Goodbye to every connection and ends every session.
+    /// Says Goodbye to every connection. Sessions end, unless they outlive the process and this is no drain.
     void shutDown();
 
     /// Null if there is no such session. Otherwise the capture lasts until the matching endCapture().
@@ -35,6 +35,7 @@ public:
     void setMeasuringRoundTrips(bool on) { m_parts.measuringRoundTrips = on; }
 
 private:
+    qsizetype tellAll(const std::string &packet);
     qsizetype expel(const std::function<bool(const RemoteKey &)> &matches, const wire::Goodbye &why);
 
     CoreParts &m_parts;

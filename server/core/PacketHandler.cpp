@@ -73,7 +73,8 @@ PacketHandler::Step PacketHandler::takeStep(ClientConnection &connection)
 {
     using Result = wire::PacketReader::Result;
     // The room is told of a return as of a request, or coming and going would be a way around its limits.
-    if (Session *session = connection.session(); session && session->roomAwaitsReturn) {
+    if (Session *session = connection.session();
+        session && (session->roomAwaitsReturn || session->feed == Session::Feed::Rejoined)) {
         if (!m_parts.scheduler.admits(connection.welcomeId(), connection.work,
                                       m_parts.rooms.loadFor(*session)))
             return Step::MustWait;
@@ -185,6 +186,9 @@ void PacketHandler::handleCounted(Session &session, const wire::Frame &frame)
     if (!session.plain) {
         session.received.count(frame.bytes.size(), m_parts.now);
         m_parts.connections.wakeBy(*session.connection, session.received.ackDue());
+        m_lifecycle.retireFormerToken(session);
+        if (m_parts.recorder)
+            m_parts.recorder->noteRequest(session);
     }
     const quint64 count = session.received.total();
     const wire::Dispatch outcome = wire::dispatch<wire::RoomRequest>(frame, [&](const auto &request) {
@@ -241,8 +245,11 @@ bool PacketHandler::handle(Session &session, const wire::Pong &pong)
 
 bool PacketHandler::handle(Session &session, const wire::Ack &ack)
 {
+    m_lifecycle.retireFormerToken(session);
     if (session.plain || ack.received <= session.lastAck)
         return false;
+    if (m_parts.recorder)
+        m_parts.recorder->noteAck(session);
     session.lastAck = ack.received;
     if (session.sent.acknowledge(ack.received, &m_parts.connections.scrap()))
         m_parts.delivery.recount(session);

@@ -26,7 +26,10 @@ public:
     virtual void notify(const wire::Notice & /*notice*/) {}
     virtual bool takeKick(SessionId /*id*/) { return false; }
 
+    virtual quint8 node() const { return 0; }
+
     // What they have.
+    virtual Duration seatHoldOf(SessionId /*id*/) const { return {}; }
     virtual bool hasCode(const std::string & /*code*/) const { return false; }
     virtual RoomId roomOf(SessionId /*id*/) const { return {}; }
 
@@ -37,7 +40,9 @@ public:
     }
     /// Whether this packet must wait for another node, which ends in Scheduler::wake().
     virtual bool holdsUp(const Session & /*from*/, wire::PacketType /*type*/) { return false; }
-    virtual bool takeAway(SessionId /*id*/, bool /*away*/) { return false; }
+    virtual bool takeAway(SessionId /*id*/, bool /*away*/, bool /*keepsRole*/) { return false; }
+    /// Ends in Lifecycle::startFeeding().
+    virtual bool takeRejoin(SessionId /*id*/) { return false; }
     virtual bool takeStateRequest(SessionId /*id*/) { return false; }
     virtual bool takeDeparture(SessionId /*id*/, CloseReason /*reason*/) { return false; }
 
@@ -46,17 +51,26 @@ public:
     virtual void serveWaiting(SessionId /*id*/) {} ///< Its turn has come in the Scheduler.
 
     // Connections that resume a session of another node. Once taken, one is closed or tunnelled.
-    virtual bool takeResume(ClientConnection & /*connection*/, const wire::Hello & /*hello*/)
+    virtual bool takeResume(ClientConnection & /*connection*/, const wire::Hello & /*hello*/,
+                            SessionId /*id*/)
     {
         return false;
     }
+    virtual SessionId loginOf(const std::string & /*subject*/) const { return {}; }
     virtual void tunnel(const ClientConnection & /*from*/, ByteView /*packet*/) {}
     virtual void tunnelEnded(const ClientConnection & /*connection*/) {}
 
     /// Comes before any input is handled, so that a node that was paused first drops what it has lost.
     virtual void catchUp() {}
     virtual void endTurn() {}
+    virtual void flush() {} ///< Nothing leaves for another node but here, after the turn's commit.
     virtual Instant nextDeadline() const { return Never; }
+
+    // With a Recorder.
+    virtual void record() {}
+    virtual void recordAfresh() {}
+    virtual void restore(const wire::Frame & /*entry*/) {}
+    virtual void goOnAfterRestart() {} ///< The sessions and rooms are there again.
 };
 
 } // namespace muster

@@ -17,7 +17,18 @@ struct Traffic {
 
 /// The part of a session that is plain values, with no pointer or clock.
 struct SessionRecord : SessionInfo {
+    /// What becomes of the counted packets that are meant for it. All but the first drop them. These are
+    /// stored.
+    enum class Feed : quint8 {
+        Queued,
+        Held,         ///< It has been away for too long to resume, and only its seat is kept.
+        Rejoined,     ///< Its room has yet to be told,
+        AwaitingRoom, ///< or has yet to answer from another node.
+    };
+
     std::array<quint64, 2> secret{}; ///< With the id, its resume token.
+    Feed feed = Feed::Queued;
+    bool formerTokenRejoins = false; ///< The HelloAck with the new one may have been lost.
     wire::ReplayLog sent;
 };
 
@@ -32,6 +43,7 @@ struct Session : SessionRecord {
     };
 
     bool isAway() const { return connection == nullptr; }
+    bool takesPackets() const { return !overflowed && feed == Feed::Queued; }
 
     // What each delivery touches lies next to `sent`.
     ClientConnection *connection = nullptr;
@@ -41,7 +53,8 @@ struct Session : SessionRecord {
     StateFeed stateFeed;
     Standing standing = Standing::New;
     bool roomAwaitsReturn = false; ///< It has resumed, and its room has yet to be told.
-    quint64 lastAck = 0;           ///< Of those handled in their order; `sent` may be ahead.
+    bool hasUnrecordedCounts = false;
+    quint64 lastAck = 0; ///< Of those handled in their order; `sent` may be ahead.
     wire::ReceiveCounter received;
     TokenBucket packetAllowance;
     TokenBucket byteAllowance;
@@ -51,7 +64,8 @@ struct Session : SessionRecord {
     Instant startedAt;
     Instant lastHeardAt; ///< On its earlier links.
     Traffic traffic;     ///< On its earlier links.
-    Instant awayUntil = Never;
+    Instant awaySince;
+    Instant awayUntil = Never; ///< When it is next looked at.
 
     // The earliest that it gets another whole list.
     Instant nextWholeRosterAt;

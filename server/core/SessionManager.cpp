@@ -19,6 +19,7 @@ void SessionManager::remove(Session &session)
 {
     Q_ASSERT(session.isAway());
     stopWaiting(session);
+    m_formerTokens.erase(session.id);
     m_sessions.erase(SessionId(session.id));
 }
 
@@ -42,20 +43,23 @@ void SessionManager::detach(Session &session)
     m_connectedFrom.remove(session.remote);
 }
 
-void SessionManager::startWaiting(Session &session, Instant until)
+void SessionManager::startWaiting(Session &session, Instant since, Instant until)
 {
+    stopWaiting(session);
+    session.awaySince = since;
     session.awayUntil = until;
-    m_away.add(session.id, until);
+    m_expiries.add(session.id, until);
+    m_away.add(session.id, since);
     if (!session.remote.isLoopback())
-        m_awayFrom[session.address].add(session.id, until);
+        m_awayFrom[session.address].add(session.id, since);
 }
 
 void SessionManager::stopWaiting(Session &session)
 {
-    const Instant until = std::exchange(session.awayUntil, Never);
-    m_away.remove(session.id, until);
+    m_expiries.remove(session.id, std::exchange(session.awayUntil, Never));
+    m_away.remove(session.id, session.awaySince);
     if (const auto fromThere = m_awayFrom.find(session.address); fromThere != m_awayFrom.end()) {
-        fromThere->second.remove(session.id, until);
+        fromThere->second.remove(session.id, session.awaySince);
         if (fromThere->second.size() == 0)
             m_awayFrom.erase(fromThere);
     }
@@ -78,6 +82,26 @@ Session *SessionManager::findByToken(ByteView token)
 {
     Session *session = find(idIn(token));
     return session && !session->plain && secretsMatch(tokenOf(*session), token) ? session : nullptr;
+}
+
+Bytes SessionManager::formerTokenOf(const Session &session) const
+{
+    const auto found = m_formerTokens.find(session.id);
+    return found == m_formerTokens.end() ? Bytes() : found->second.first;
+}
+
+Session *SessionManager::findByFormerToken(ByteView token)
+{
+    Session *session = find(idIn(token));
+    return session && secretsMatch(formerTokenOf(*session), token) ? session : nullptr;
+}
+
+void SessionManager::restoreTokens(Session &session, ByteView token, const Bytes &former)
+{
+    qFromBigEndian<quint64>(token.sliced(sizeof(SessionId)).data(), std::ssize(session.secret),
+                            session.secret.data());
+    if (!former.empty())
+        setFormerToken(session, former, {});
 }
 
 Session *SessionManager::surplusAway(const Limits &limits, const RemoteKey &remote)

@@ -14,6 +14,7 @@ class SessionManager
 {
 public:
     SessionId nextId() { return SessionId{++m_lastId}; }
+    SessionId lastId() const { return SessionId{m_lastId}; }
     void countOnFrom(SessionId last) { m_lastId = quint64(last); }
 
     /// A new session has no connection and no deadline until attach().
@@ -24,7 +25,7 @@ public:
     void detach(Session &session);
 
     /// Starts the resume window of a detached session. attach() and remove() stop it.
-    void startWaiting(Session &session, Instant until);
+    void startWaiting(Session &session, Instant since, Instant until);
 
     Session *find(SessionId id)
     {
@@ -36,9 +37,18 @@ public:
     static SessionId idIn(ByteView token); ///< As claimed; 0 if it is too short.
     Session *findByToken(ByteView token);
 
+    /// The token that a session's last rejoin replaced, if it has had one.
+    Bytes formerTokenOf(const Session &session) const;
+    Session *findByFormerToken(ByteView token);
+    void setFormerToken(const Session &session, Bytes token)
+    {
+        m_formerTokens[session.id] = std::move(token);
+    }
+    void restoreTokens(Session &session, ByteView token, const Bytes &former);
+
     /// An away session whose window has run out, if there is one.
-    Session *expired(Instant now) { return nextExpiry() <= now ? find(m_away.first()) : nullptr; }
-    Instant nextExpiry() const { return m_away.next(); }
+    Session *expired(Instant now) { return nextExpiry() <= now ? find(m_expiries.first()) : nullptr; }
+    Instant nextExpiry() const { return m_expiries.next(); }
 
     /// The longest away, if more are away than `limits` allow in all or from `remote`.
     Session *surplusAway(const Limits &limits, const RemoteKey &remote);
@@ -54,7 +64,9 @@ private:
 
     std::unordered_map<SessionId, Session> m_sessions;
     AddressCounts m_connectedFrom;
-    Deadlines<SessionId> m_away;
+    std::unordered_map<SessionId, std::pair<Bytes, SessionId>> m_formerTokens; ///< With who replaced each.
+    Deadlines<SessionId> m_expiries;
+    Deadlines<SessionId> m_away; ///< By when they went, as are the next.
     std::map<AddressGroup, Deadlines<SessionId>> m_awayFrom;
     quint64 m_lastId = 0;
 };

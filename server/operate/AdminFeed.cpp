@@ -117,6 +117,7 @@ admin::SessionRow AdminFeed::describe(const Session &session) const
         .bytesIn = session.traffic.bytesIn,
         .bytesOut = session.traffic.bytesOut,
         .backlog = session.backlog,
+        .isHeld = session.feed == Session::Feed::Held,
     };
     if (row.room == RoomId{})
         row.room = m_loop.parts().remoteNodes->roomOf(session.id);

@@ -16,7 +16,7 @@ muster_library(muster_operate
         sockets/AdminPool.cpp
         sockets/LocalListener.cpp
         sockets/NetworkListener.cpp
-    PUBLIC muster_net muster_remote muster_rules)
+    PUBLIC muster_net muster_remote muster_rules muster_state)
 target_compile_definitions(muster_operate PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 
 muster_optional(muster_operate METRICS FEATURE "metrics" PACKAGE prometheus-cpp-dev PKG_CONFIG prometheus-cpp-core)

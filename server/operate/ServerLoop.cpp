@@ -1,7 +1,10 @@
 #include "ServerLoop.h"
 
 #include "Exposure.h"
+#include "store/Restore.h"
 #include "text/LogCategories.h"
+#include "text/Text.h"
+#include "text/Units.h"
 
 #include <QDateTime>
 
@@ -14,6 +17,8 @@ ServerLoop::ServerLoop(ServerSettings settings)
 {
     change().setModes(m_settings.modes);
     change().parts().rooms.setOnlyKnownModes(m_settings.onlyKnownModes);
+    change().parts().rooms.setSeatHold(m_settings.seatHold);
+    connect(&m_clusterDriver, &ClusterDriver::replaced, this, &ServerLoop::failed);
     connect(&m_drainCheck, &QTimer::timeout, this, &ServerLoop::checkDrained);
 }
 
@@ -25,9 +30,7 @@ void ServerLoop::start(std::optional<quint16> port)
     if (port && !m_settings.listen.isEmpty())
         m_settings.listen.first().port = *port;
 
-    if (const std::optional<Failure> failure = loadRules())
-        return setProblem(failure->text);
-    if (const auto failure = m_settings.cluster.brokers.isEmpty() ? std::nullopt : m_clusterDriver.join())
+    if (const std::optional<Failure> failure = prepare())
         return setProblem(failure->text);
 
     const Result<QList<Endpoint>> bound = m_listeners.open(m_settings.listen);
@@ -41,6 +44,37 @@ void ServerLoop::start(std::optional<quint16> port)
         !std::exchange(m_hasListened, true) && !warning.isEmpty())
         qCWarning(lcServer).noquote() << warning;
     emit listening(urls);
+}
+
+/// Does what is left to do before the listeners can open.
+std::optional<Failure> ServerLoop::prepare()
+{
+    if (std::optional<Failure> failure = loadRules())
+        return failure;
+
+    // The state is read before the others hear of this node, and restored before it hears them.
+    const bool isNode = !m_settings.cluster.brokers.isEmpty();
+    StoredState stored;
+    std::unique_ptr<StateFolder> folder;
+    if (!m_state && !m_settings.state.path.isEmpty()) {
+        auto opened = StateFolder::open(m_settings.state, isNode ? m_settings.cluster.node : 0, stored,
+                                        [this](const QString &problem) { emit failed(problem); });
+        if (!opened)
+            return Failure{opened.problem()};
+        folder = std::move(*opened);
+    }
+    if (std::optional<Failure> failure = isNode ? m_clusterDriver.connectToBroker() : std::nullopt)
+        return failure;
+    if (folder) {
+        m_state = std::move(folder);
+        report({.kind = admin::Event::Kind::Command,
+                .detail = QStringLiteral("restored %1 and %2")
+                              .arg(counted(std::ssize(stored.sessions), u"session"),
+                                   counted(std::ssize(stored.rooms.all), u"room"))});
+        change().advanceTo(Clock::now());
+        restore(change().parts(), std::move(stored), *m_state);
+    }
+    return isNode ? m_clusterDriver.join() : std::nullopt;
 }
 
 std::optional<Failure> ServerLoop::loadRules()
@@ -71,7 +105,7 @@ void ServerLoop::stop()
 void ServerLoop::drain(std::optional<Duration> within)
 {
     m_drainDeadline = std::min(m_drainDeadline, Clock::now() + within.value_or(m_settings.drainTimeout));
-    operate().drain();
+    operate().drain(m_drainDeadline);
     m_drainCheck.start(100ms);
 }
 

@@ -4,6 +4,7 @@
 #include "LogRation.h"
 #include "RulesFolder.h"
 #include "ServerSettings.h"
+#include "StateFolder.h"
 #include "admin/Update.h"
 #include "nats/ClusterDriver.h"
 
@@ -50,14 +51,17 @@ public:
 signals:
     void listening(const QStringList &urls);
     void drained();
+    void failed(const QString &problem); ///< The server cannot go on.
     void happened(const muster::admin::Event &event);
 
 private:
     std::optional<Failure> loadRules();
+    std::optional<Failure> prepare();
     void checkDrained();
     void log(const admin::Event &event);
 
     ServerSettings m_settings;
+    std::unique_ptr<StateFolder> m_state;
     Instant m_createdAt = Clock::now();
     ClusterDriver m_clusterDriver{*this, m_settings.cluster};
     Listeners m_listeners{*this, m_settings.ioPath(), m_settings.transport};

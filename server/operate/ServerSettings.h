@@ -2,6 +2,7 @@
 
 #include "IoPath.h"
 #include "Limits.h"
+#include "StateSettings.h"
 #include "Tickets.h"
 #include "TransportSettings.h"
 #include "nats/ClusterSettings.h"
@@ -26,6 +27,8 @@ struct ServerSettings {
     RoomModes modes;
     QString rulesFolder; ///< Its scripts are the logic of further modes.
     bool onlyKnownModes = false;
+    Duration seatHold{}; ///< In rooms without logic.
+    StateSettings state;
 
     IoPath ioPath() const { return portable ? IoPath::Portable : IoPath::Tuned; }
 };

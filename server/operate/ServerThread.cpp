@@ -9,7 +9,7 @@ ServerThread::ServerThread(const ServerSettings &settings)
              [this](const BanChanges &changes) {
                  return run([&](ServerLoop &loop) { return loop.operate().changeBans(changes); });
              }),
-      m_isNode(!settings.cluster.brokers.isEmpty())
+      m_holdsShared(!settings.cluster.brokers.isEmpty() || !settings.state.path.isEmpty())
 {
     m_thread.setObjectName("muster-core");
     m_threadContext.moveToThread(&m_thread);
@@ -17,7 +17,7 @@ ServerThread::ServerThread(const ServerSettings &settings)
     runAndWait([&] { m_loop = new ServerLoop(settings); });
     connect(m_loop, &ServerLoop::listening, this, &ServerThread::listening);
     connect(m_loop, &ServerLoop::drained, this, &ServerThread::drained);
-    connect(&m_loop->clusterDriver(), &ClusterDriver::replaced, this, &ServerThread::failed);
+    connect(m_loop, &ServerLoop::failed, this, &ServerThread::failed);
     connect(&m_loop->clusterDriver(), &ClusterDriver::bansHeard, this,
             [this](const BanChanges &changes) { m_bans.keep(changes); });
     connect(&m_thread, &QThread::finished, m_loop, &QObject::deleteLater);
@@ -40,7 +40,7 @@ void ServerThread::finish()
         connect(m_loop, &CoreDriver::emptied, &m_thread, &QThread::quit, Qt::DirectConnection);
         m_loop->stop();
     });
-    if (m_isNode)
+    if (m_holdsShared)
         m_thread.wait();
 }
 

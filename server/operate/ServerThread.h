@@ -70,7 +70,7 @@ private:
     QObject m_threadContext;      ///< Lives on m_thread.
     ServerLoop *m_loop = nullptr; ///< Made, used and deleted there.
     BanKeeper m_bans;
-    bool m_isNode;
+    bool m_holdsShared; ///< A node number or a state folder, which the next server may need at once.
     bool m_isFinishing = false;
 };
 

@@ -9,7 +9,9 @@ muster_library(muster_rooms
         RoomCode.cpp
         RoomLogic.cpp
         RoomManager.cpp
+        RoomRecorder.cpp
         SharedState.cpp
         StatePublisher.cpp
+        StoredRooms.cpp
     PUBLIC muster_common)
 target_include_directories(muster_rooms PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

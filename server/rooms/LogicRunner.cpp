@@ -35,6 +35,7 @@ void LogicRunner::call(const auto &hook)
     if (m_failed)
         return;
     m_room.budget().spend(cost::Hook);
+    m_isSaveCurrent = false;
     m_logic->m_runner = this;
     guard([&] {
         hook(*m_logic);
@@ -61,16 +62,59 @@ void LogicRunner::fail(const QString &cause)
         textOf(m_room.id()), inQuotes(toQString(m_room.entry().mode)), cause));
 }
 
-void LogicRunner::open(const LogicFactory &makeLogic, ByteView data)
+void LogicRunner::make(const LogicFactory &makeLogic)
 {
     guard([&] {
         m_logic = makeLogic();
         if (!m_logic)
             throw std::logic_error("the mode's factory returned null");
     });
+}
+
+void LogicRunner::open(const LogicFactory &makeLogic, ByteView data)
+{
+    make(makeLogic);
     m_isOpening = true;
     call([data](RoomLogic &logic) { logic.roomOpened(toQByteArray(data)); });
     m_isOpening = false;
+}
+
+void LogicRunner::reopen(const LogicFactory &makeLogic, const saved::Logic &stored, const QByteArray &data)
+{
+    m_openedAt = m_context.fromEpochMs(stored.openedAtMs);
+    m_toldOfMatch = m_room.isPlaying();
+    if (stored.tickNs > 0)
+        startTicks(std::chrono::nanoseconds(stored.tickNs));
+    for (const saved::Timer &timer : stored.timers)
+        startTimer(toQString(timer.name), m_context.fromEpochMs(timer.dueAtMs) - m_context.now);
+    make(makeLogic);
+    call([&data](RoomLogic &logic) { logic.restoreAfterRestart(data); });
+}
+
+void LogicRunner::giveUp(const QString &cause)
+{
+    m_failed = m_closed = true;
+    m_context.reportFailure(u"room %1 of mode %2 ends with the restart, because %3"_s.arg(
+        textOf(m_room.id()), inQuotes(toQString(m_room.entry().mode)), cause));
+}
+
+bool LogicRunner::save()
+{
+    if (!m_isSaveCurrent)
+        call([this](const RoomLogic &logic) { m_saved = logic.saveForRestart(); });
+    m_isSaveCurrent = true;
+    return m_saved.has_value();
+}
+
+saved::Logic LogicRunner::describe() const
+{
+    saved::Logic entry{m_room.id(), m_context.toEpochMs(m_openedAt),
+                       m_nextTick == Never ? 0 : quint64(m_tickInterval / 1ns)};
+    for (const auto &[name, due] : m_timers)
+        entry.timers.push_back({name.toStdString(), m_context.toEpochMs(due)});
+    entry.isSaved = m_saved.has_value();
+    entry.data = {m_saved ? ByteView(*m_saved) : ByteView()};
+    return entry;
 }
 
 void LogicRunner::memberJoined(const MemberInfo &member)
@@ -93,6 +137,11 @@ const Member *LogicRunner::findPresentOrPassing(SessionId id) const
 void LogicRunner::awayChanged(const MemberInfo &member)
 {
     call([&](RoomLogic &logic) { logic.awayChanged(member); });
+}
+
+void LogicRunner::memberRejoined(const MemberInfo &member)
+{
+    call([&](RoomLogic &logic) { logic.memberRejoined(member); });
 }
 
 /// Every call() ends by telling of these, so a hook that is running need not be interrupted.
@@ -193,8 +242,9 @@ void LogicRunner::startTicks(Duration interval)
 bool LogicRunner::startTimer(const QString &name, Duration delay)
 {
     constexpr std::size_t MaxTimers = 1024;
+    constexpr qsizetype LongestName = 128;
     stopTimer(name);
-    if (m_timers.size() == MaxTimers)
+    if (m_timers.size() == MaxTimers || name.size() > LongestName)
         return false;
     m_timerQueue.add(name, m_timers[name] = m_context.now + std::clamp<Duration>(delay, 1ms, LongestDelay));
     return true;

@@ -2,6 +2,7 @@
 
 #include "Member.h"
 #include "RoomContext.h"
+#include "SavedRooms.h"
 
 namespace muster {
 
@@ -19,9 +20,18 @@ public:
 
     void open(const LogicFactory &makeLogic, ByteView data);
 
+    /// After a restart, one of these two stands for open().
+    void reopen(const LogicFactory &makeLogic, const saved::Logic &stored, const QByteArray &data);
+    void giveUp(const QString &cause);
+
+    /// Asks the logic for its data, if a hook may have changed that. False if it has none to give.
+    bool save();
+    saved::Logic describe() const; ///< With the data of the last save().
+
     void memberJoined(const MemberInfo &member);
     void memberLeft(const Member &leaver, const MemberInfo &asItWas, CloseReason reason);
     void awayChanged(const MemberInfo &member);
+    void memberRejoined(const MemberInfo &member);
     void phaseChanged();
     Refusal messageReceived(SessionId from, const wire::Send &request);
     Refusal chatReceived(SessionId from, const wire::Say &request);
@@ -47,6 +57,7 @@ public:
     /// If so, the room must end.
     bool isDone() const { return m_failed || m_closed; }
     bool hasFailed() const { return m_failed; }
+    bool isLostToRestart() const { return m_failed && m_closed && !m_logic; }
 
     // For the logic.
     Room &room() const { return m_room; }
@@ -61,6 +72,7 @@ public:
     bool stopTimer(const QString &name);
 
 private:
+    void make(const LogicFactory &makeLogic);
     void guard(const auto &job);
     void call(const auto &hook);
     auto ask(const auto &question, auto ifFailed);
@@ -77,6 +89,8 @@ private:
     Deadlines<QString> m_timerQueue;
     std::vector<Kick> m_kicks;
     const Member *m_passer = nullptr; ///< One who is asking to enter, or has just left.
+    std::optional<QByteArray> m_saved;
+    bool m_isSaveCurrent = false;
     int m_untoldPhaseChanges = 0;
     bool m_toldOfMatch = false;
     bool m_isOpening = false;

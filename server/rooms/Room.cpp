@@ -8,23 +8,48 @@
 #include <bit>
 
 namespace muster {
-namespace {
-
-/// A host could otherwise grow a room without end, by kicking one new session after another.
-constexpr std::size_t MaxKickedSessions = 4096;
-
-} // namespace
 
 Room::Room(RoomContext &context, RoomId id, std::string code, wire::CreateRoom setup)
     : m_context(context), m_data{id, std::move(code), std::move(setup)}
 {
     m_data.setup.flags = m_data.setup.flags & RoomFlags{RoomFlag::Private, RoomFlag::LateJoin};
     const Bytes data = std::exchange(m_data.setup.data, {});
+    if (m_recorder)
+        m_recorder->recordAfresh();
     if (const auto mode = context.modes.find(toQString(m_data.setup.mode)); mode != context.modes.end()) {
-        m_publisher = std::make_unique<StatePublisher>(context, m_data, m_budget);
-        m_runner = std::make_unique<LogicRunner>(context, *this);
+        addLogic();
         m_runner->open(mode->second, data);
+    } else {
+        m_data.seatHold = context.seatHold;
     }
+}
+
+Room::Room(RoomContext &context, StoredRoom stored) : m_context(context), m_data(std::move(stored.record))
+{
+    for (const Member &each : m_data.members) {
+        m_audience.push_back(each.id);
+        m_players += each.isPlayer();
+    }
+    const auto mode = context.modes.find(toQString(m_data.setup.mode));
+    if (mode == context.modes.end() && !stored.logic) {
+        m_data.seatHold = context.seatHold;
+        return;
+    }
+    addLogic();
+    for (const SessionId id : m_audience)
+        resendState(id);
+    if (mode == context.modes.end())
+        m_runner->giveUp(QStringLiteral("this server has no logic for that mode"));
+    else if (!stored.logic || !stored.logic->isSaved)
+        m_runner->giveUp(QStringLiteral("its logic had saved nothing"));
+    else
+        m_runner->reopen(mode->second, *stored.logic, stored.logicData);
+}
+
+void Room::addLogic()
+{
+    m_publisher = std::make_unique<StatePublisher>(m_context, m_data, m_budget);
+    m_runner = std::make_unique<LogicRunner>(m_context, *this);
 }
 
 bool Room::isValid(const wire::CreateRoom &setup)
@@ -47,6 +72,8 @@ bool Room::setSetup(const wire::CreateRoom &setup)
 
 void Room::setAlarm()
 {
+    if (m_recorder)
+        m_context.unrecorded.insert(m_data.id);
     const Instant next = m_runner ? std::min(m_runner->nextAlarm(), m_publisher->dueAt()) : Never;
     // A room whose own ticks take long waits like one whose members ask for much.
     const Instant at = m_data.state.hasChanges() || next == Never || !m_context.sharesTime
@@ -159,11 +186,9 @@ void Room::remove(const wire::MemberLeft &departure)
 
 void Room::kick(SessionId id, const std::string &sentence)
 {
-    if (m_data.kickedSessions.size() == MaxKickedSessions)
-        m_data.kickedSessions.erase(m_data.kickedSessions.begin());
-    m_data.kickedSessions.insert(id);
-    if (const std::string &subject = member(id).subject; !subject.empty())
-        m_data.kickedSubjects.insert(subject);
+    m_data.keepOut(id, member(id).subject);
+    if (m_recorder)
+        m_recorder->noteKick(member(id));
     remove({id, CloseReason::Kicked, sentence.empty() ? std::nullopt : std::optional(sentence)});
 }
 
@@ -173,20 +198,40 @@ void Room::resendState(SessionId id)
         m_publisher->owe(id);
 }
 
-void Room::setAway(SessionId id, bool away)
+void Room::setAway(SessionId id, bool away, bool keepsRole)
 {
     Member &changed = member(id);
-    changed.away = away;
+    const bool losesRole = away && !keepsRole && m_data.host == id && m_data.screen != id;
+    const bool isNews = std::exchange(changed.away, away) != away;
+    if (!isNews && !losesRole)
+        return;
     changed.ready = false;
-    if (away && m_data.host == id && m_data.screen != id)
+    if (losesRole)
         m_data.host = {};
     const Member *host = fillVacantHostRole();
     tellAll(describe(changed));
     if (host && host != &changed)
         tellAll(describe(*host));
     chargeFor(id);
-    if (m_runner)
+    if (m_runner && isNews)
         m_runner->awayChanged(infoOf(*this, changed));
+}
+
+void Room::rejoin(SessionId id)
+{
+    Member &returner = member(id);
+    const bool wasAway = std::exchange(returner.away, false);
+    fillVacantHostRole();
+    resendState(id);
+    showRoomTo(id);
+    if (wasAway)
+        tellAll(describe(returner), id);
+    chargeFor(id);
+    tell(id, wire::RoomJoined{m_data.id, m_players});
+    if (m_runner && wasAway)
+        m_runner->awayChanged(infoOf(*this, returner));
+    if (m_runner)
+        m_runner->memberRejoined(infoOf(*this, returner));
 }
 
 /// Returns the new host, if the role was vacant and a player could take it.
@@ -322,6 +367,22 @@ bool Room::setProperty(const wire::SetProperty &change)
     return true;
 }
 
+bool Room::setState(const std::string &key, ByteView value, SharedState::Audience audience)
+{
+    const bool fits = m_data.state.set(key, value, std::move(audience));
+    if (fits && m_recorder)
+        m_recorder->noteKey(key);
+    return fits;
+}
+
+bool Room::eraseState(const std::string &key)
+{
+    const bool wasSet = m_data.state.erase(key);
+    if (wasSet && m_recorder)
+        m_recorder->noteKey(key);
+    return wasSet;
+}
+
 void Room::startMatch()
 {
     m_data.playing = true;
@@ -370,6 +431,8 @@ qsizetype Room::output(const wire::RoomEvent &event, std::span<const SessionId> 
 
 void Room::tellAll(const wire::RoomEvent &event, SessionId except)
 {
+    if (m_recorder)
+        m_recorder->note(event);
     const qsizetype size = output(event, m_audience, except);
     // What the game's own logic does is no member's doing.
     if (!m_runner || !m_runner->isInHook())

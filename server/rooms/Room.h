@@ -1,7 +1,9 @@
 #pragma once
 
 #include "LogicRunner.h"
+#include "RoomRecorder.h"
 #include "StatePublisher.h"
+#include "StoredRooms.h"
 
 namespace muster {
 
@@ -11,6 +13,9 @@ class Room
 {
 public:
     Room(RoomContext &context, RoomId id, std::string code, wire::CreateRoom setup);
+
+    /// If its logic cannot go on, the room isOver().
+    Room(RoomContext &context, StoredRoom stored);
     ~Room() { m_context.alarms.remove(m_data.id, m_alarm); }
     Q_DISABLE_COPY_MOVE(Room)
 
@@ -32,10 +37,15 @@ public:
     void remove(const wire::MemberLeft &departure);
     void kick(SessionId id, const std::string &sentence = {});
 
-    void setAway(SessionId id, bool away);
+    /// One who is away only because a server restarts `keepsRole` as host.
+    void setAway(SessionId id, bool away, bool keepsRole = false);
+
+    /// For a member who has lost what it knew of the room, and is no longer away.
+    void rejoin(SessionId id);
     void resendState(SessionId id);
 
-    /// Enters the room in RoomContext::alarms for what its logic has left to do, which ring() then does.
+    /// Follows each change. Enters the room in RoomContext::alarms for what its logic has left to do, which
+    /// ring() then does, and in RoomContext::unrecorded.
     void setAlarm();
     void ring();
     void publishState() { m_publisher->publish(); }
@@ -62,7 +72,9 @@ public:
 
     // What a granted request does, and the room's logic may do unasked.
     bool setSetup(const wire::CreateRoom &setup); ///< Of an empty room.
-    SharedState &state() { return m_data.state; }
+    bool setState(const std::string &key, ByteView value, SharedState::Audience audience);
+    bool eraseState(const std::string &key);
+    void holdSeats(Duration time) { m_data.seatHold = time; }
     void relay(const wire::Message &message, SessionId to);
     bool setProperty(const wire::SetProperty &change); ///< False if it is too large.
     bool canStartMatch() const
@@ -75,6 +87,9 @@ public:
     /// Null unless the mode has logic.
     LogicRunner *runner() { return m_runner.get(); }
 
+    /// Null unless rooms outlive the process.
+    RoomRecorder *recorder() { return m_recorder.get(); }
+
     /// Whether the room must end: it has neither a player nor a screen, or its logic has thrown or closed it.
     bool isOver() const
     {
@@ -86,6 +101,7 @@ public:
     const wire::CreateRoom &setup() const { return m_data.setup; }
     const SharedState &state() const { return m_data.state; }
     SessionId screen() const { return m_data.screen; }
+    Duration seatHold() const { return m_data.seatHold; }
     quint32 match() const { return m_data.match; }
     bool isPlaying() const { return m_data.playing; }
     quint16 players() const { return m_players; }
@@ -121,6 +137,7 @@ private:
     quint16 readyPlayers() const;
 
     qsizetype output(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except = {});
+    void addLogic();
     void showRoomTo(SessionId id);
 
     Member *fillVacantHostRole();
@@ -134,6 +151,8 @@ private:
     std::vector<SessionId> m_audience; ///< The members' ids in their order, packed for relaying.
     quint16 m_players = 0;
     Instant m_alarm = Never;
+    std::unique_ptr<RoomRecorder> m_recorder =
+        m_context.journal ? std::make_unique<RoomRecorder>(m_context, m_data) : nullptr;
     std::unique_ptr<StatePublisher> m_publisher; ///< Both or neither.
     std::unique_ptr<LogicRunner> m_runner;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Journal.h"
 #include "Mailbox.h"
 #include "Random.h"
 #include "RoomOutput.h"
@@ -31,9 +32,17 @@ struct RoomContext {
     Duration epoch{};        ///< The time since 1970 at the Instant 0.
     bool draining = false;   ///< No new rooms or matches.
 
+    Duration seatHold{}; ///< In rooms without logic.
+
+    Journal *journal = nullptr; ///< Null unless rooms outlive the process.
+    std::set<RoomId> unrecorded;
+    Size recordedBytes = 0; ///< About what all rooms take in the journal.
+
     /// Whether logic that is due should wait for the next turn, so that slow hooks do not add up.
     bool isTurnUsedUp() const { return sharesTime && turn.spent > 10ms; }
-    quint64 epochMs() const { return toMilliseconds(now.time_since_epoch() + epoch); }
+    quint64 epochMs() const { return toEpochMs(now); }
+    quint64 toEpochMs(Instant at) const { return toMilliseconds(at.time_since_epoch() + epoch); }
+    Instant fromEpochMs(quint64 ms) const { return Instant(std::chrono::milliseconds(ms) - epoch); }
 };
 
 } // namespace muster

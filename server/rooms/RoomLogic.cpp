@@ -151,7 +151,7 @@ bool RoomLogic::relayChat(quint64 from, const QString &text)
 
 bool RoomLogic::setState(const QString &key, const QByteArray &value)
 {
-    return runner() && m_runner->room().state().set(key.toStdString(), value, std::nullopt);
+    return runner() && m_runner->room().setState(key.toStdString(), value, std::nullopt);
 }
 
 bool RoomLogic::setState(const QString &key, const QByteArray &value, const QList<quint64> &audience)
@@ -159,12 +159,12 @@ bool RoomLogic::setState(const QString &key, const QByteArray &value, const QLis
     std::vector<SessionId> ids;
     for (const quint64 id : audience)
         ids.push_back(SessionId{id});
-    return runner() && m_runner->room().state().set(key.toStdString(), value, std::move(ids));
+    return runner() && m_runner->room().setState(key.toStdString(), value, std::move(ids));
 }
 
 bool RoomLogic::eraseState(const QString &key)
 {
-    return runner() && m_runner->room().state().erase(key.toStdString());
+    return runner() && m_runner->room().eraseState(key.toStdString());
 }
 
 bool RoomLogic::kick(quint64 member, const QString &sentence)
@@ -205,6 +205,12 @@ bool RoomLogic::setMemberProperty(quint64 member, const QString &key, const QByt
 {
     return runner() && m_runner->room().find(SessionId{member})
            && m_runner->room().setProperty({SessionId{member}, key.toStdString(), value});
+}
+
+void RoomLogic::holdSeats(std::chrono::nanoseconds time)
+{
+    if (runner())
+        m_runner->room().holdSeats(std::clamp<Duration>(time, 0s, std::chrono::days(365)));
 }
 
 bool RoomLogic::startMatch()

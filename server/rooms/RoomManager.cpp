@@ -23,7 +23,9 @@ void setMembership(Set &set, const typename Set::key_type &key, bool member)
 /// For a change that seldom alters how the room is listed. It may destroy the room.
 void RoomManager::change(Room &room, const auto &how)
 {
-    const auto listed = [&room] { return std::tuple(room.players(), room.isPlaying(), room.isOpen()); };
+    const auto listed = [&room] {
+        return std::tuple(room.players(), room.isPlaying(), room.isOpen(), room.seatHold());
+    };
     const auto before = listed();
     how();
     if (listed() != before || room.isOver() || (room.runner() && room.runner()->hasKicks()))
@@ -97,11 +99,63 @@ void RoomManager::sessionEnded(SessionId id, CloseReason reason)
         depart(id, *found->second, reason);
 }
 
-void RoomManager::setAway(SessionId id, bool away)
+void RoomManager::setAway(SessionId id, bool away, bool keepsRole)
 {
     if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end()) {
         Room &room = *found->second;
-        change(room, [&] { room.setAway(id, away); });
+        change(room, [&] { room.setAway(id, away, keepsRole); });
+    }
+}
+
+void RoomManager::rejoin(SessionId id)
+{
+    if (const auto found = m_roomOfSession.find(id); found != m_roomOfSession.end()) {
+        Room &room = *found->second;
+        change(room, [&] { room.rejoin(id); });
+    }
+}
+
+Duration RoomManager::seatHoldOf(SessionId id) const
+{
+    const auto found = m_roomOfSession.find(id);
+    return found == m_roomOfSession.end() ? 0s : found->second->seatHold();
+}
+
+void RoomManager::restore(Journal &journal, StoredRooms stored)
+{
+    m_context.journal = &journal;
+    for (auto &[id, record] : stored.all) {
+        Room &room = m_rooms.try_emplace(id, m_context, std::move(record)).first->second;
+        m_roomOfCode.emplace(room.code(), &room);
+        for (const Member &member : room.members())
+            m_roomOfSession.emplace(member.id, &room);
+        if (room.runner() && room.runner()->isLostToRestart()) {
+            reindex(room);
+            dissolve(room, CloseReason::Shutdown, "The server has restarted, and this game cannot go on");
+        } else {
+            settle(room);
+        }
+    }
+}
+
+bool RoomManager::record()
+{
+    const bool anyAreDue = !m_context.unrecorded.empty();
+    while (!m_context.unrecorded.empty()) {
+        const RoomId id = *m_context.unrecorded.begin();
+        if (Room &room = m_rooms.at(id); room.runner())
+            change(room, [&room] { room.runner()->save(); }); // If that throws, the room ends.
+        if (m_context.unrecorded.erase(id) > 0)
+            m_rooms.at(id).recorder()->recordRest(m_rooms.at(id).runner());
+    }
+    return anyAreDue;
+}
+
+void RoomManager::recordAfresh(RoomId id)
+{
+    if (const auto found = m_rooms.find(id); found != m_rooms.end()) {
+        found->second.recorder()->recordAfresh();
+        found->second.recorder()->recordRest(found->second.runner());
     }
 }
 
@@ -156,10 +210,10 @@ void RoomManager::drain()
         reindex(m_rooms.at(id));
 }
 
-void RoomManager::closeThoseWithLogic(CloseReason reason)
+void RoomManager::closeThoseWithLogic(CloseReason reason, bool sparesSaved)
 {
     for (auto next = m_rooms.begin(); next != m_rooms.end();) {
-        if (Room &room = (next++)->second; room.runner()) {
+        if (Room &room = (next++)->second; room.runner() && !(sparesSaved && room.runner()->save())) {
             room.runner()->close();
             reindex(room);
             dissolve(room, reason);
@@ -320,12 +374,12 @@ void RoomManager::reindex(Room &room)
     const bool open = lives && anyoneMayJoin && room.isOpen();
     setMembership(m_openToQuickMatch, {{entry.mode, entry.seats}, entry.id}, open);
     if (lives)
-        m_context.output.list({entry, room.code(), open});
+        m_context.output.list({entry, room.code(), open, room.seatHold()});
     else
         m_context.output.unlist(entry.id);
 }
 
-void RoomManager::dissolve(Room &room, CloseReason reason)
+void RoomManager::dissolve(Room &room, CloseReason reason, const std::optional<std::string> &text)
 {
     if (room.runner() && room.isPlaying())
         room.endMatch();
@@ -334,7 +388,11 @@ void RoomManager::dissolve(Room &room, CloseReason reason)
     while (!room.members().empty()) {
         const SessionId member = room.members().back().id;
         m_roomOfSession.erase(member);
-        room.remove({member, reason});
+        room.remove({member, reason, text});
+    }
+    if (m_context.journal) {
+        m_context.journal->add(saved::RoomEnded{room.id()});
+        m_context.unrecorded.erase(room.id());
     }
     m_roomOfCode.erase(room.code());
     m_rooms.erase(room.id());

@@ -26,6 +26,8 @@ public:
     /// If so, a mode without logic is NotFound.
     void setOnlyKnownModes(bool only) { m_context.onlyKnownModes = only; }
     void stopSharingTime() { m_context.sharesTime = false; }
+    void setSeatHold(Duration time) { m_context.seatHold = time; }
+    const RoomContext &context() const { return m_context; }
     void setEpoch(Duration epoch) { m_context.epoch = epoch; }
     quint64 epochMs() const { return m_context.epochMs(); }
     Mailbox &mailbox() const { return *m_context.mailbox; }
@@ -45,18 +47,32 @@ public:
 
     /// These do nothing for a session that is in no room.
     void sessionEnded(SessionId id, CloseReason reason);
-    void setAway(SessionId id, bool away);
+    void setAway(SessionId id, bool away, bool keepsRole = false);
+    void rejoin(SessionId id);
     void resendState(SessionId id);
+    Duration seatHoldOf(SessionId id) const;
+
+    /// From now on rooms outlive the process, starting with the `stored` ones.
+    void restore(Journal &journal, StoredRooms stored);
+
+    /// Completes the journal's entries for this turn. False if none were due.
+    bool record();
+
+    /// Does nothing for a room that has ended.
+    void recordAfresh(RoomId id);
 
     /// For a server that stops. Logic would otherwise see its players forfeit one by one, and never see those
-    /// of other nodes leave.
-    void closeThoseWithLogic(CloseReason reason);
+    /// of other nodes leave. With `sparesSaved`, those whose logic can go on after a restart stay.
+    void closeThoseWithLogic(CloseReason reason, bool sparesSaved = false);
 
     /// Whether `request` is a QuickMatch that would find no room.
     bool wouldCreateFor(const SessionInfo &session, const wire::RoomRequest &request);
 
     /// New ids follow `last`, and wrap within the bits of `mask`.
     void countOnFrom(RoomId last, quint32 mask);
+
+    RoomId lastId() const { return RoomId{m_lastId}; }
+    void setLastId(RoomId last) { m_lastId = quint32(last); }
 
     /// From now on there are no new rooms or matches, and seats only in those that are under way.
     void drain();
@@ -86,7 +102,7 @@ private:
     void change(Room &room, const auto &how);
     void settle(Room &room);
     void reindex(Room &room);
-    void dissolve(Room &room, CloseReason reason);
+    void dissolve(Room &room, CloseReason reason, const std::optional<std::string> &text = {});
 
     RoomContext m_context;
     std::unordered_map<RoomId, Room> m_rooms;

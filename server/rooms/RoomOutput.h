@@ -14,6 +14,7 @@ struct RoomListing {
     wire::RoomEntry entry;
     std::string code;
     bool openToQuickMatch = false;
+    Duration seatHold{};
 };
 
 /// The one way out of the rooms. An implementation never calls back into them from these functions.

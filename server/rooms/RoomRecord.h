@@ -2,6 +2,7 @@
 
 #include "Member.h"
 #include "SharedState.h"
+#include "wire/Time.h"
 
 #include <set>
 #include <vector>
@@ -10,6 +11,19 @@ namespace muster {
 
 /// The part of a room that is plain values, with no callback, pointer or clock.
 struct RoomRecord {
+    /// Either may be missing. A host could grow a room without end by kicking one new session after another,
+    /// so only so many are remembered.
+    void keepOut(SessionId session, const std::string &subject)
+    {
+        constexpr std::size_t MostSessions = 4096;
+        if (session != SessionId{} && kickedSessions.size() == MostSessions)
+            kickedSessions.erase(kickedSessions.begin());
+        if (session != SessionId{})
+            kickedSessions.insert(session);
+        if (!subject.empty())
+            kickedSubjects.insert(subject);
+    }
+
     RoomId id{};
     std::string code;
     wire::CreateRoom setup;
@@ -22,6 +36,7 @@ struct RoomRecord {
     quint32 match = 0;
     quint64 seed = 0;
     bool playing = false;
+    Duration seatHold{}; ///< How long a member may be away, if that is more than the resume window.
     std::set<SessionId> kickedSessions;
     std::set<std::string> kickedSubjects;
 };

@@ -40,6 +40,16 @@ bool SharedState::erase(const std::string &key)
     return bool(erased);
 }
 
+void SharedState::restore(const std::string &key, std::optional<Entry> entry)
+{
+    erase(key);
+    m_before.clear();
+    if (entry) {
+        m_bytes += std::ssize(key) + std::ssize(entry->value);
+        m_entries.emplace(key, std::move(*entry));
+    }
+}
+
 void SharedState::noteChange(const std::string &key, const Audience &before)
 {
     ++m_revision;

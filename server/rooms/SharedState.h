@@ -33,6 +33,11 @@ public:
     bool set(const std::string &key, ByteView value, Audience audience);
     bool erase(const std::string &key);
 
+    /// For a stored key, or one that is gone. A turn's keys come in any order, so the limits do not apply.
+    void restore(const std::string &key, std::optional<Entry> entry);
+    void countAsUsed() { ++m_revision; }
+
+    Size bytes() const { return m_bytes; }
     const std::map<std::string, Entry> &entries() const { return m_entries; }
 
     /// Rises with each change, so it is 0 for a room that has never had any state.

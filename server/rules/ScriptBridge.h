@@ -35,7 +35,7 @@ public slots:
     }
     QJSValue state(const QString &key) const;
     QJSValue stateKeys() const;
-    double elapsed() const { return m_logic->elapsed() / 1.0ms; }
+    double elapsed() const { return std::chrono::duration<double, std::milli>(m_logic->elapsed()).count(); }
     double serverTime() const { return double(m_logic->serverTime()); }
     double random() { return double(m_logic->random() >> 11); }
 
@@ -57,6 +57,7 @@ public slots:
     bool setSecret(const QString &key, const QJSValue &value, const QJSValue &audience);
     bool eraseState(const QString &key) { return m_logic->eraseState(key); }
     bool kick(double member, const QString &sentence) { return m_logic->kick(idOf(member), sentence); }
+    void holdSeats(double ms) { m_logic->holdSeats(durationOf(ms)); }
     bool startMatch() { return m_logic->startMatch(); }
     void endMatch() { m_logic->endMatch(); }
     void closeRoom() { m_logic->closeRoom(); }

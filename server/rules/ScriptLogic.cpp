@@ -69,6 +69,24 @@ void ScriptLogic::awayChanged(const MemberInfo &member)
     call("awayChanged", member);
 }
 
+void ScriptLogic::memberRejoined(const MemberInfo &member)
+{
+    call("memberRejoined", member);
+}
+
+std::optional<QByteArray> ScriptLogic::saveForRestart() const
+{
+    const Instant start = Clock::now();
+    QByteArray json = m_module->dataOf(m_room).toUtf8();
+    accountFor(Clock::now() - start);
+    return json;
+}
+
+void ScriptLogic::restoreAfterRestart(const QByteArray &data)
+{
+    m_room = m_module->makeRoom(QString::fromUtf8(data));
+}
+
 void ScriptLogic::matchStarted()
 {
     call("matchStarted");

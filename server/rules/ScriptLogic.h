@@ -20,12 +20,15 @@ private:
     void memberJoined(const MemberInfo &member) override;
     void memberLeft(const MemberInfo &member, CloseReason reason) override;
     void awayChanged(const MemberInfo &member) override;
+    void memberRejoined(const MemberInfo &member) override;
     void matchStarted() override;
     void matchEnded() override;
     Refusal messageReceived(RoomMessage message) override;
     Refusal chatReceived(quint64 from, const QString &text) override;
     void tick() override;
     void timerFired(const QString &name) override;
+    std::optional<QByteArray> saveForRestart() const override;
+    void restoreAfterRestart(const QByteArray &data) override;
     Refusal allowsJoin(const MemberInfo &member, const QByteArray &data) override;
     bool allowsScreen() const override;
     bool allowsMatchStart() const override;

@@ -89,7 +89,7 @@
 
   const plain =
     'room members options roomProperty state stateKeys elapsed serverTime random eraseState startMatch endMatch ' +
-    'closeRoom startTicks stopTicks stopTimer';
+    'closeRoom holdSeats startTicks stopTicks stopTimer';
   for (const call of plain.split(' ')) {
     Room.prototype[call] = function (...parameters) {
       return on(this)[call](...parameters);

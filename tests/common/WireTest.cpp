@@ -86,7 +86,7 @@ private slots:
     void everyPacketSplitAtEveryOffset()
     {
         const QByteArrayList packets = samples().values();
-        QCOMPARE(packets.size(), 39);
+        QCOMPARE(packets.size(), 40);
         const QByteArray stream = packets.join();
         for (qsizetype cut = 0; cut <= stream.size(); ++cut) {
             PacketReader reader;
@@ -149,8 +149,9 @@ private slots:
 
         check(Welcome{SessionId{0x0102030405060708}}, RosterSnapshot{{SessionId{1}, SessionId{2}}},
               ListCut{RoomList::type});
-        check(Hello{2, WatchFlag::Roster | WatchFlag::Rooms, "Zoë", "t", token, 5});
-        check(HelloAck{2, ann, token, 5, 16384, 15000, 30000, 500, 131072});
+        check(Hello{2, WatchFlag::Roster | WatchFlag::Rooms, "Zoë", "t", token, 5, HelloFlag::Rejoin});
+        check(HelloAck{2, ann, token, 5, 16384, 15000, 30000, 500, 131072, Arrival::Rejoined});
+        check(DrainNotice{60000});
         check(Ping{255}, Pong{255, 0x18000000001}, Ack{256}, Goodbye{CloseReason::IdleTimeout, "hi", true});
         check(Watch{WatchFlag::Rooms}, Notice{"hi"}, RosterUpdate{PartFlag::Reset, {{ann, true, "A"}}, {bo}});
         check(RoomsUpdate{PartFlag::More,
@@ -194,7 +195,7 @@ private slots:
             if (decode<Hello>(body.first(size)))
                 accepted.append(size);
         }
-        QCOMPARE(accepted, QList<qsizetype>({9, 12, 16, 24}));
+        QCOMPARE(accepted, QList<qsizetype>({9, 12, 16, 24, 25}));
         QCOMPARE(decode<CreateRoom>({})->seats, 2);
         QVERIFY(decode<Ready>({})->ready);
         QCOMPARE(bytesOf(Error{JoinRoom::type, ErrorCode::Full}), hex("0008 01ff 0103 0001"));

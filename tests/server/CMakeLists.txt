@@ -1,6 +1,6 @@
 muster_suites(server
     cluster/ClusterTest
-    core/FairnessTest core/ListsTest core/ResumeTest core/RoomsTest core/SessionTest
+    core/FairnessTest core/ListsTest core/RejoinTest core/ResumeTest core/RoomsTest core/SessionTest
     net/BalancerTest net/SocketTest net/TransportTest net/WebSocketTest
     operate/InspectorTest operate/OperatorTest
     sdk/AuthorityTest sdk/EmbeddingTest sdk/LogicOnTheWireTest sdk/RoomLogicTest
@@ -23,6 +23,9 @@ endif()
 muster_suites(server app/OperatingTest app/ServerProgramTest net/BadInputTest operate/AttachTest)
 if(MUSTER_HAS_CONFIG)
     muster_suites(server app/ConfigTest)
+endif()
+if(MUSTER_HAS_STATE)
+    muster_suites(server state/RestartTest)
 endif()
 if(MUSTER_HAS_METRICS)
     muster_suites(server operate/MetricsTest)

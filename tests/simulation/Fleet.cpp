@@ -6,19 +6,58 @@ using namespace Qt::StringLiterals;
 
 void Fleet::startSingle(Ledger &ledger)
 {
-    m_nodes.push_back(std::make_unique<Node>(m_world, m_limits, &ledger));
+    m_ledger = &ledger;
+    start(cluster::NoNode);
+    if (m_world.restarts)
+        planRestart();
 }
 
 void Fleet::startCluster(int size)
 {
     for (int id = 1; id <= size; ++id)
         start(cluster::NodeId(id));
-    planTrouble(m_world.now() + 3s);
+    m_world.restarts ? planRestart() : planTrouble(m_world.now() + 3s);
 }
 
 void Fleet::start(cluster::NodeId id)
 {
-    m_nodes.emplace_back(std::make_unique<Node>(m_world, m_limits, nullptr))->join(m_broker, id);
+    Node &node = *m_nodes.emplace_back(std::make_unique<Node>(m_world, m_limits, m_ledger));
+    if (id != cluster::NoNode)
+        node.join(m_broker, id);
+    if (m_world.restarts)
+        node.goOnFrom(m_disks[id]);
+}
+
+/// One at a time, and back within the time that the others wait.
+void Fleet::planRestart()
+{
+    m_world.at(m_world.now() + 2s + m_world.upTo(6s), [this] {
+        if (m_world.now() + 5s > m_world.stormEnd)
+            return;
+        Node &node = *m_nodes[m_world.bits() % m_nodes.size()];
+        if (m_world.oneIn(3)) {
+            ++m_world.tally[u"stops"_s];
+            node.shutDown();
+        } else {
+            node.killSoon();
+        }
+        awaitDeath(node.id());
+    });
+}
+
+void Fleet::awaitDeath(cluster::NodeId id)
+{
+    const auto node = std::ranges::find(m_nodes, id, &Node::id);
+    if (!(*node)->isDown() && m_world.now() + 5s > m_world.stormEnd)
+        return (*node)->spare();
+    if (!(*node)->isDown())
+        return m_world.at(m_world.now() + 100ms, [this, id] { awaitDeath(id); });
+    m_world.trace(u"node %1 is down"_s.arg(id));
+    m_world.at(m_world.now() + m_world.upTo(3s), [this, id] {
+        std::erase_if(m_nodes, [id](const auto &each) { return each->id() == id; });
+        start(id);
+        planRestart();
+    });
 }
 
 /// Where no node may be lost, the cluster has time to recover in between. Elsewhere troubles overlap.

@@ -13,7 +13,7 @@ public:
     void startSingle(Ledger &ledger);
     void startCluster(int size);
 
-    /// Those that run. A dead node is missing until it restarts.
+    /// Those that run. A dead node is missing until it restarts or, if it keeps its state, is down.
     const Nodes &nodes() const { return m_nodes; }
 
 private:
@@ -21,9 +21,13 @@ private:
     void planTrouble(Instant earliest);
     Instant causeTrouble();
     void restart(Node &node, Instant when);
+    void planRestart();
+    void awaitDeath(cluster::NodeId id);
 
     World &m_world;
     const Limits &m_limits;
+    Ledger *m_ledger = nullptr;
+    std::map<cluster::NodeId, Disk> m_disks;
     Broker m_broker;
     Nodes m_nodes;
 };

@@ -21,8 +21,10 @@ QString flawOf(const Room &room, const CoreParts &server)
             return u"has a member whose session says otherwise"_s;
         if (member.isPlayer() && (member.seat >= room.entry().seats || !seats.insert(member.seat).second))
             return u"is over-full"_s;
-        const bool canHost =
-            room.screen() == SessionId{} ? member.isPlayer() && !member.away : member.id == room.screen();
+        const bool staysHost =
+            server.recorder && room.flagsOf(member).testFlag(MemberFlag::Host); // Over a restart.
+        const bool canHost = room.screen() == SessionId{} ? member.isPlayer() && (!member.away || staysHost)
+                                                          : member.id == room.screen();
         anyConnected = anyConnected || canHost;
         hosts += canHost && room.flagsOf(member).testFlag(MemberFlag::Host) ? 1 : 0;
     }

@@ -2,6 +2,7 @@
 
 #include "Invariants.h"
 #include "Whims.h"
+#include "store/Restore.h"
 #include "text/Text.h"
 
 #include <QHostAddress>
@@ -119,9 +120,42 @@ void Node::join(Broker &broker, cluster::NodeId id)
     turnSoon();
 }
 
+void Node::goOnFrom(Disk &disk)
+{
+    std::optional<StoredState> stored = disk.read();
+    if (!stored)
+        return m_world.fail(u"A node cannot read its own commits"_s);
+    m_disk = &disk;
+    m_world.tally[u"sessions restored"_s] += std::ssize(stored->sessions);
+    m_core.advanceTo(m_world.now());
+    m_core.parts().rooms.setSeatHold(2 * parts().limits.resumeWindow);
+    muster::restore(m_core.parts(), std::move(*stored), *this);
+    turnSoon();
+}
+
+bool Node::commit(const Commit &commit)
+{
+    const bool dies = m_commitsLeft > 0 && --m_commitsLeft == 0;
+    const bool isStored = !dies || m_world.oneIn(2);
+    if (isStored) {
+        m_disk->keep(commit);
+        for (const auto &entry : std::exchange(m_unstored, {}))
+            entry();
+        m_world.tally[u"passes"_s] += commit.endsPass;
+    }
+    if (dies)
+        ++m_world.tally[isStored ? u"kills between a commit and its writes"_s : u"kills before a commit"_s];
+    return !dies;
+}
+
+void Node::onceStored(std::function<void()> entry)
+{
+    m_disk ? m_unstored.push_back(std::move(entry)) : entry();
+}
+
 bool Node::isListening() const
 {
-    return !m_cluster || m_cluster->standing() == cluster::Membership::Standing::Member;
+    return !isDown() && (!m_cluster || m_cluster->standing() == cluster::Membership::Standing::Member);
 }
 
 void Node::accept(const Cable &cable)
@@ -146,15 +180,19 @@ void Node::pauseUntil(Instant end)
 
 void Node::shutDown()
 {
-    if (isPaused())
+    if (isPaused() || isDown())
         return;
     m_core.operate(m_world.now()).shutDown();
     endTurn();
-    m_cluster->leave();
+    if (m_cluster)
+        m_cluster->leave();
+    m_hasStopped = true;
 }
 
 void Node::whenAwake(std::function<void()> job)
 {
+    if (isDown())
+        return;
     m_waiting.push_back(std::move(job));
     if (!isPaused())
         catchUp();
@@ -169,15 +207,19 @@ void Node::catchUp()
 
 void Node::endTurn()
 {
-    if (isPaused())
+    if (isPaused() || isDown())
         return;
     m_core.endTurn(m_world.now());
+    if (isDown())
+        return;
     checkRooms(m_world, parts());
     m_turn.setBy(m_core.nextDeadline());
 }
 
 void Node::note(const admin::Event &event)
 {
+    if (isDown())
+        return;
     if (m_world.isTraced())
         m_world.trace(u"node %1: "_s.arg(m_id) + describe(event));
     if (event.kind == admin::Event::Kind::Cluster && event.detail.contains(u"is lost")) {
@@ -199,7 +241,8 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
     const Ledger::Note note{quint64(sender.id),
                             isChat ? toQByteArray(wire::decode<wire::Say>(frame.body())->text)
                                    : toQByteArray(send.payload.bytes)};
-    m_ledger->taken(note.from, sender.received.total(), note.text);
+    onceStored(
+        [this, note, number = sender.received.total()] { m_ledger->taken(note.from, number, note.text); });
 
     const auto room = parts().rooms.all().find(parts().rooms.roomOf(sender.id));
     QList<SessionId> audience;
@@ -214,9 +257,9 @@ void Node::enterInLedger(const Session &sender, const wire::Frame &frame)
         }
     }
     if (!allowed || (send.to != SessionId{} && audience.isEmpty()))
-        return m_ledger->expect(note.from, {0, note.text});
+        return onceStored([this, note] { m_ledger->expect(note.from, {0, note.text}); });
     for (const SessionId id : audience)
-        m_ledger->expect(quint64(id), note);
+        onceStored([this, id, note] { m_ledger->expect(quint64(id), note); });
 }
 
 } // namespace muster::simulation

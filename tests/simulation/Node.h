@@ -2,13 +2,14 @@
 
 #include "Broker.h"
 #include "Cluster.h"
+#include "Disk.h"
 #include "MessageLedger.h"
 #include "VirtualNetwork.h"
 
 namespace muster::simulation {
 
 /// One server: the real core, on cables and virtual time. Destroying it kills it.
-class Node final : private cluster::Bus
+class Node final : private cluster::Bus, private Store
 {
 public:
     /// Only a server on its own can keep a ledger.
@@ -16,6 +17,14 @@ public:
     ~Node() override;
 
     void join(Broker &broker, cluster::NodeId id);
+
+    /// After join(), if it is a node.
+    void goOnFrom(Disk &disk);
+
+    /// As SIGKILL does, during one of its next commits: before that is stored, or after.
+    void killSoon() { m_commitsLeft = m_world.between(1, 4); }
+    void spare() { m_commitsLeft = 0; }
+    bool isDown() const { return m_core.isHalted() || m_hasStopped; }
 
     bool isListening() const;
     void accept(const Cable &cable);
@@ -40,6 +49,9 @@ private:
         m_broker->send(m_id, to, toQByteArray(datagram));
     }
 
+    bool commit(const Commit &commit) override;
+    void onceStored(std::function<void()> entry);
+
     bool isPaused() const { return m_world.now() < m_pauseEnd; }
     void whenAwake(std::function<void()> job);
     void catchUp();
@@ -50,6 +62,10 @@ private:
 
     World &m_world;
     Ledger *m_ledger;
+    Disk *m_disk = nullptr;
+    std::vector<std::function<void()>> m_unstored; ///< For the ledger.
+    int m_commitsLeft = 0;
+    bool m_hasStopped = false;
     Broker *m_broker = nullptr;
     cluster::NodeId m_id = cluster::NoNode;
     cluster::Cluster *m_cluster = nullptr; ///< The core's.

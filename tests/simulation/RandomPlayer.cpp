@@ -75,7 +75,8 @@ void Player::sessionEnded(const Disconnection &why)
     const bool byServer =
         why.reason == R::ResumeRefused || why.reason == R::SlowReader || why.reason == R::Shutdown;
     const bool mayBeOutOfReach = why.reason == R::ResumeRefused && m_world.losesNodes;
-    const bool justified = byServer ? mayBeOutOfReach || !findSession(m_stage.nodes, id)
+    const Session *session = findSession(m_stage.nodes, id);
+    const bool justified = byServer ? mayBeOutOfReach || !session || session->feed == Session::Feed::Held
                                     : why.reason == R::Leaving || why.reason == R::LinkLost;
     if (!justified || why.text.isEmpty())
         m_world.fail(u"Session %1 ended without cause: "_s.arg(id) + why.text);

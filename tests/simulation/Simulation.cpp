@@ -2,7 +2,7 @@
 
 #include "Fleet.h"
 #include "Invariants.h"
-#include "RandomPlayer.h"
+#include "Reloader.h"
 
 namespace muster::simulation {
 namespace {
@@ -24,7 +24,8 @@ Limits chooseLimits(World &world, int players, int nodes)
     limits.maxBandwidth = rates.maxBandwidth;
     if (world.oneIn(2))
         limits.maxBacklog = 64 << 10;
-    if (nodes == 1 && world.oneIn(6)) {
+    limits.stateSlack = 8 << 10;
+    if (nodes == 1 && !world.restarts && world.oneIn(6)) {
         limits.maxSessions = players - 3;
         limits.maxWaiting = 2;
     }
@@ -34,8 +35,9 @@ Limits chooseLimits(World &world, int players, int nodes)
 class Simulation
 {
 public:
-    Simulation(quint64 seed, int nodes, bool traced) : m_world(seed, traced)
+    Simulation(quint64 seed, int nodes, bool traced, bool restarts) : m_world(seed, traced)
     {
+        m_world.restarts = restarts;
         const int players = m_world.between(12, 36);
         m_limits = chooseLimits(m_world, players, nodes);
         m_world.stormEnd = m_world.now() + 2 * (m_limits.idleTimeout + m_limits.resumeWindow);
@@ -44,11 +46,13 @@ public:
             m_fleet.startSingle(m_ledger);
         } else {
             m_world.stormEnd += 2 * NodeTimeout;
-            m_world.losesNodes = !m_world.oneIn(3);
+            m_world.losesNodes = !restarts && !m_world.oneIn(3);
             m_fleet.startCluster(nodes);
         }
         for (int number = 1; number <= players; ++number)
             m_players.push_back(std::make_unique<Player>(m_stage, u"player %1"_s.arg(number)));
+        while (restarts && m_reloaders.size() < 4)
+            m_reloaders.push_back(std::make_unique<Reloader>(m_stage));
     }
 
     Outcome run()
@@ -66,14 +70,16 @@ private:
     void storm()
     {
         const Duration length = m_world.stormEnd - m_world.now();
-        for (const auto &player : m_players) {
+        const auto plan = [&](const auto &player) {
             Instant cluster;
             for (int act = 0; act < ActsPerPlayer; ++act) {
                 if (act == 0 || m_world.oneIn(2))
                     cluster = m_world.now() + length * m_world.between(0, 39) / 40;
                 m_world.at(cluster + m_world.upTo(100ms), [&player] { player->act(); });
             }
-        }
+        };
+        std::ranges::for_each(m_players, plan);
+        std::ranges::for_each(m_reloaders, plan);
         m_world.runFor(length);
     }
 
@@ -122,6 +128,12 @@ private:
                 return std::nullopt;
             onClients.insert(client.sessionId());
         }
+        for (const auto &reloader : m_reloaders) {
+            const Client &client = reloader->client();
+            if (client.state() != Client::State::Connected || client.unconfirmedRequests() > 0)
+                return std::nullopt;
+            onClients.insert(client.sessionId());
+        }
         onClients.erase(0);
         return onClients == onServers ? std::optional(onClients) : std::nullopt;
     }
@@ -130,6 +142,8 @@ private:
     {
         for (const auto &player : m_players)
             player->checkSettled();
+        for (const auto &reloader : m_reloaders)
+            checkView(m_world, m_nodes, reloader->client());
         for (const auto &node : m_nodes)
             checkMembersArePresent(m_world, m_nodes, *node);
     }
@@ -139,6 +153,8 @@ private:
     {
         for (const auto &player : m_players)
             player->leave();
+        for (const auto &reloader : m_reloaders)
+            reloader->client().disconnectFromServer();
         m_world.runFor(1900ms);
         for (const auto &node : m_nodes)
             checkNothingRemains(m_world, node->core(), node->cluster());
@@ -152,13 +168,14 @@ private:
     const Nodes &m_nodes = m_fleet.nodes();
     Stage m_stage{m_world, nullptr, m_witnesses, m_nodes, m_limits};
     std::vector<std::unique_ptr<Player>> m_players;
+    std::vector<std::unique_ptr<Reloader>> m_reloaders;
 };
 
 } // namespace
 
-Outcome simulate(quint64 seed, int nodes, bool traced)
+Outcome simulate(quint64 seed, int nodes, bool traced, bool restarts)
 {
-    return Simulation(seed, nodes, traced).run();
+    return Simulation(seed, nodes, traced, restarts).run();
 }
 
 } // namespace muster::simulation

@@ -13,7 +13,7 @@ constexpr int Slowdown = 10; // Debug and sanitizer builds run fewer seeds.
 #endif
 
 /// Runs in which nothing went wrong would prove nothing, so each of `events` must have happened.
-void runSeeds(int nodes, int usualSeeds, const QStringList &events)
+void runSeeds(int nodes, int usualSeeds, const QStringList &events, bool restarts = false)
 {
     const bool replay = qEnvironmentVariableIsSet("MUSTER_SEED");
     const quint64 first = qEnvironmentVariable("MUSTER_SEED", u"1"_s).toULongLong();
@@ -22,7 +22,7 @@ void runSeeds(int nodes, int usualSeeds, const QStringList &events)
 
     Tally total;
     for (quint64 seed = first; seed < first + count; ++seed) {
-        const Outcome outcome = simulate(seed, nodes, count == 1);
+        const Outcome outcome = simulate(seed, nodes, count == 1, restarts);
         if (!outcome.failure.isEmpty())
             QFAIL(qPrintable(u"MUSTER_SEED=%1 "_s.arg(seed) + outcome.failure));
         for (auto entry = outcome.tally.begin(); entry != outcome.tally.end(); ++entry)
@@ -56,6 +56,23 @@ private slots:
                  {"messages across nodes", "resumes", "lost datagrams", "broker outages", "nodes cut off",
                   "pauses", "deaths", "node links lost", "views of a room compared", "keys of state compared",
                   "exceptions in room logic"});
+    }
+
+    void restarts_data()
+    {
+        QTest::addColumn<int>("nodes");
+        QTest::newRow("one") << 1;
+        QTest::newRow("three") << 3;
+    }
+
+    void restarts()
+    {
+        QFETCH(int, nodes);
+        runSeeds(nodes, 60 / Slowdown,
+                 {"messages", "stops", "kills before a commit", "kills between a commit and its writes",
+                  "passes", "sessions restored", "logics restored", "rejoins to a room",
+                  "rejoins to the lobby"},
+                 true);
     }
 
     void aSeedReplaysExactly()

@@ -21,11 +21,15 @@ private:
     void roomOpened() override
     {
         startTicks(700ms);
+        m_saves = !m_world.oneIn(8);
+        if (m_world.oneIn(2))
+            holdSeats(m_world.upTo(60s));
         meddle();
     }
     void memberJoined(const MemberInfo & /*member*/) override { meddle(); }
     void memberLeft(const MemberInfo & /*member*/, CloseReason /*reason*/) override { meddle(); }
     void awayChanged(const MemberInfo & /*member*/) override { meddle(); }
+    void memberRejoined(const MemberInfo & /*member*/) override { meddle(); }
     void matchStarted() override { meddle(); }
     void matchEnded() override { meddle(); }
     void tick() override { meddle(); }
@@ -40,6 +44,31 @@ private:
         relay(message);
         meddle();
         return Accepted;
+    }
+
+    std::optional<QByteArray> saveForRestart() const override
+    {
+        return m_saves ? std::optional(summary()) : std::nullopt;
+    }
+    void restoreAfterRestart(const QByteArray &data) override
+    {
+        ++m_world.tally["logics restored"];
+        if (data != summary())
+            m_world.fail("A room was restored otherwise than its logic last saw it: " + summary() + " for "
+                         + data);
+    }
+
+    QByteArray summary() const
+    {
+        QByteArrayList parts{QByteArray::number(room().revision), QByteArray::number(room().seed),
+                             roomProperty("whim")};
+        for (const QString &key : stateKeys())
+            parts << key.toUtf8() << state(key).value_or("").left(20);
+        for (const MemberInfo &each : members())
+            parts << QByteArray::number(each.id)
+                  << QByteArray::number(each.seat * 8 + each.host * 4 + each.ready * 2 + each.away)
+                  << memberProperty(each.id, "whim");
+        return parts.join(' ');
     }
 
     /// A key's name says nothing of its audience, which changes.
@@ -86,6 +115,7 @@ private:
     }
 
     World &m_world;
+    bool m_saves = true;
 };
 
 } // namespace muster::simulation

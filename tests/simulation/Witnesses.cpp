@@ -81,7 +81,7 @@ void Witnesses::checkHeardAll(const Client &client)
         const quint64 member = client.members()->at(row).id;
         const Notes &notes = m_accounts[member].made;
         const NoteId last{member, notes.empty() ? 0 : notes.rbegin()->first};
-        require(account.heard.contains(last), session, "never heard", last);
+        require(account.heard.contains(last) || m_silent.contains(member), session, "never heard", last);
     }
 }
 

@@ -30,6 +30,9 @@ public:
     void sawLeave(quint64 session, quint64 member) { m_accounts[session].lastFrom.erase(member); }
     void left(quint64 session);
 
+    /// For a session that makes no notes.
+    void exempt(quint64 session) { m_silent.insert(session); }
+
     /// Once every member's last note was chat, and all is quiet.
     void checkHeardAll(const Client &client);
 
@@ -52,6 +55,7 @@ private:
 
     World &m_world;
     std::map<quint64, Account> m_accounts;
+    std::set<quint64> m_silent;
     std::map<NoteId, NoteId> m_nextChat;
 };
 

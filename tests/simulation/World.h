@@ -48,6 +48,9 @@ public:
     /// Whether nodes may die, or be silent for long enough to be given up. Otherwise none may be missed.
     bool losesNodes = false;
 
+    /// Whether servers keep their state, and restart.
+    bool restarts = false;
+
     void fail(const QString &what);
     const QString &failure() const { return m_failure; }
 

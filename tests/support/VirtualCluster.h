@@ -10,8 +10,8 @@ class VirtualCluster
 {
 public:
     struct Node final : cluster::Bus {
-        Node(VirtualCluster &owner, cluster::NodeId id, TicketCheck checkTicket)
-            : owner(owner), id(id), server({.idleTimeout = 1h}, std::move(checkTicket))
+        Node(VirtualCluster &owner, cluster::NodeId id, const TicketCheck &checkTicket)
+            : owner(owner), id(id), server({.idleTimeout = 1h}, checkTicket)
         {
             server.now = owner.m_now;
             const auto wallClock = quint64(owner.m_now.time_since_epoch() / 1us) + owner.m_nodes.size();

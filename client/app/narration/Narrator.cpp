@@ -92,6 +92,15 @@ void Narrator::followConnection()
     connect(&m_client, &Client::resumed, this, [this] {
         emit told(u"Resumed session %1 with nothing lost"_s.arg(m_client.sessionId()), Topic::Connection);
     });
+    connect(&m_client, &Client::rejoined, this, [this] {
+        emit told(u"Rejoined session %1; what happened meanwhile was missed"_s.arg(m_client.sessionId()),
+                  Topic::Connection);
+    });
+    connect(&m_client, &Client::serverDraining, this, [this](int mostMsLeft) {
+        emit told(
+            u"The server starts no more matches, and stops within %1 s"_s.arg((mostMsLeft + 999) / 1000),
+            Topic::Connection);
+    });
     connect(&m_client, &Client::sessionEnded, this, [this](const Disconnection &why) {
         emit told(withOutlook(why, u"connecting again as a new session"_s),
                   why.reason == CloseReason::Leaving ? Topic::Connection : Topic::Problem);

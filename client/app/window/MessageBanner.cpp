@@ -22,6 +22,10 @@ MessageBanner::MessageBanner(Client &client) : Banner(u"message"_s)
     connect(&client, &Client::noticeReceived, this, [this](const QString &text) {
         showMessage(ui::Tone::Accent, tr("Notice from the operator: %1").arg(text));
     });
+    connect(&client, &Client::serverDraining, this, [this] {
+        showMessage(ui::Tone::Warning,
+                    tr("The server starts no more matches, and stops when the last has ended."));
+    });
     connect(&client, &Client::roomLeft, this, [this](CloseReason reason) {
         if (reason == CloseReason::Kicked)
             showMessage(ui::Tone::Warning, tr("The host removed you from the room."));

@@ -28,8 +28,6 @@ ClusterDriver::~ClusterDriver()
 
 std::optional<Failure> ClusterDriver::join()
 {
-    if (std::optional<Failure> failure = m_cluster ? std::nullopt : connectToBroker())
-        return failure;
     for (const QDeadlineTimer deadline(5s); m_cluster->standing() == Standing::Joining;) {
         if (deadline.hasExpired())
             return Failure{
@@ -41,6 +39,8 @@ std::optional<Failure> ClusterDriver::join()
 
 std::optional<Failure> ClusterDriver::connectToBroker()
 {
+    if (m_cluster)
+        return {};
     Result<std::unique_ptr<cluster::Bus>> bus =
         connectToNats(m_settings, [this](QByteArray datagram) { post(std::move(datagram)); });
     if (!bus)

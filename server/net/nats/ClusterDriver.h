@@ -17,8 +17,10 @@ public:
     ClusterDriver(CoreDriver &driver, ClusterSettings settings);
     ~ClusterDriver() override;
 
-    /// Connects if need be, and runs the event loop for the second that it takes to be sure of the node's
-    /// number. Does nothing once joined.
+    /// Makes the core a node, unless it is one.
+    std::optional<Failure> connectToBroker();
+
+    /// Then runs the event loop for the second that it takes to be sure of the node's number.
     std::optional<Failure> join();
 
     /// Null until connected.
@@ -31,7 +33,6 @@ signals:
     void replaced(const QString &problem);
 
 private:
-    std::optional<Failure> connectToBroker();
     void post(QByteArray datagram);
     void receive(const QByteArray &datagram);
     QString duplicateText() const;

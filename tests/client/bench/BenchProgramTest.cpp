@@ -1,6 +1,7 @@
 #include "Certificates.h"
 #include "Suite.h"
 #include "relay/RelayPackets.h"
+#include "text/Text.h"
 #include "wire/PacketReader.h"
 
 #include <QJsonDocument>
@@ -173,7 +174,9 @@ private slots:
             row(target, "flood --size 15KiB --in-flight 8", "latencyP99Ms");
         }
         row("muster", "rooms --mode any --rate 100", "bytesPerDelivery");
+#ifndef __SANITIZE_ADDRESS__ // It would take minutes.
         row("muster", "fairness", "pingsMs");
+#endif
         row("muster", "roster", "stormSentMiB");
         row("muster", "resume --rate 200", "deliveries");
         row("muster", "churn", "serverMemoryHalfwayMiB");

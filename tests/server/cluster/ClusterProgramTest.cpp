@@ -1,4 +1,5 @@
 #include "Certificates.h"
+#include "Counting.h"
 #include "Ctl.h"
 #include "NatsServer.h"
 #include "Refusal.h"
@@ -9,6 +10,7 @@
 
 #include <QSignalSpy>
 #include <QTcpServer>
+#include <QTemporaryDir>
 #include <QTimer>
 
 #include <csignal>
@@ -358,6 +360,35 @@ private slots:
         QTRY_COMPARE(samplesAt(url).value("muster_cluster_broker_up", -1), 0);
         QTRY_COMPARE(samplesAt(url).value("muster_cluster_nodes{state=silent}"), 1);
     }
+
+#ifdef MUSTER_HAS_STATE
+    void restartingEachNodeInTurnEndsNoMatch()
+    {
+        const NatsServer broker;
+        const QTemporaryDir folder;
+        std::array<std::optional<Node>, 3> nodes;
+        const auto start = [&](int index) {
+            const QString port = QString::number(nodes[index] ? nodes[index]->port() : 0);
+            nodes[index].emplace(
+                broker, index + 1,
+                QStringList{"--state", folder.filePath(QString::number(index)), "--port", port});
+            QVERIFY2(nodes[index]->port() != 0, qPrintable(nodes[index]->log()));
+        };
+        for (const int index : {0, 1, 2})
+            start(index);
+        QTRY_VERIFY(nodes[1]->hasLinked(1) && nodes[2]->hasLinked(1));
+        Counters players;
+        startCounting(players, {nodes[0]->url(), nodes[1]->url(), nodes[2]->url()});
+        for (int step = 0; step < 6 && !QTest::currentTestFailed(); ++step) {
+            countOn(players, 5);
+            nodes[step % 3]->sendSignal(step < 3 ? SIGTERM : SIGKILL);
+            QTRY_COMPARE(nodes[step % 3]->state(), QProcess::NotRunning);
+            start(step % 3);
+        }
+        countOn(players, 5);
+        QVERIFY(players.front()->self().host);
+    }
+#endif
 };
 
 MUSTER_SUITE(ClusterProgramTest, QCoreApplication)

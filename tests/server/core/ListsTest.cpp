@@ -120,7 +120,7 @@ private slots:
         qsizetype rooms = 0;
         for (const RoomsUpdate &part : watcher.inbox.takeAll<RoomsUpdate>()) {
             flags.append(int(part.part.toInt()));
-            rooms += part.changed.size();
+            rooms += std::ssize(part.changed);
         }
         QCOMPARE(flags, QList({3, 2, 0}));
         QCOMPARE(rooms, 1000);

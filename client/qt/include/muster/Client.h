@@ -37,6 +37,8 @@ class Client : public QObject
     Q_PROPERTY(QString caFile READ caFile WRITE setCaFile NOTIFY settingsChanged)
     Q_PROPERTY(muster::WatchFlags watch READ watch WRITE setWatch NOTIFY settingsChanged)
     Q_PROPERTY(bool autoReconnect READ autoReconnect WRITE setAutoReconnect NOTIFY settingsChanged)
+    Q_PROPERTY(bool rejoin READ rejoin WRITE setRejoin NOTIFY settingsChanged)
+    Q_PROPERTY(QString rejoinToken READ rejoinToken WRITE setRejoinToken NOTIFY rejoinTokenChanged)
     Q_PROPERTY(int outboxLimit READ outboxLimit WRITE setOutboxLimit NOTIFY settingsChanged)
     Q_PROPERTY(State state READ state NOTIFY stateChanged)
     Q_PROPERTY(QString address READ address NOTIFY stateChanged)
@@ -67,7 +69,8 @@ public:
     /// For Muster's own tests, which supply the clock and the network.
     explicit Client(std::unique_ptr<sdk::Platform> platform);
 
-    /// Leaves as disconnectFromServer() does, without signals. Waits up to a second for unsent bytes.
+    /// Leaves as disconnectFromServer() does, without signals, but with rejoin() on the seat is kept. Waits
+    /// up to a second for unsent bytes.
     ~Client() override;
 
     /// What others see, from the next session on: up to 64 bytes of UTF-8 without control characters.
@@ -91,6 +94,16 @@ public:
     /// Kicked, Banned, Replaced, Unauthorized or Version. A session is resumed whatever this says.
     bool autoReconnect() const;
     void setAutoReconnect(bool enabled);
+
+    /// Whether to get the session back, with its seat, where a resume cannot: after the game was closed, from
+    /// another device with the same account, or past the resume window. Off by default.
+    bool rejoin() const;
+    void setRejoin(bool enabled);
+
+    /// A secret for this server alone. Store it at each rejoinTokenChanged(), and set it before
+    /// connectToServer(). It is empty without a session, and unless rejoin() is on.
+    QString rejoinToken() const;
+    void setRejoinToken(const QString &token);
 
     /// The most bytes of requests that may wait for the server's confirmation; 1 MiB by default.
     int outboxLimit() const;
@@ -199,6 +212,14 @@ signals:
     /// Nothing is lost yet: resumed() or sessionEnded() follows.
     void linkLost(const muster::Disconnection &why);
     void resumed();
+
+    /// The session is back, but events were missed. If it is in a room, roomEntered() has come again by now.
+    /// `lostRequests` may or may not have taken effect.
+    void rejoined(const QList<quint64> &lostRequests);
+    void rejoinTokenChanged();
+
+    /// The server starts no more matches, and stops once those under way have ended or this time is up.
+    void serverDraining(int mostMsLeft);
     /// Once for each sessionStarted(). The room has been left and the models are empty.
     void sessionEnded(const muster::Disconnection &why);
 

@@ -113,7 +113,7 @@ export interface RoomHandle<Data = any> {
 
 /** Works only during this room's own hooks. An action that returns false has done nothing. */
 export interface Room<Data = any> {
-  /** JSON that belongs to the rules, and outlasts a reload of their file. It starts as {}. */
+  /** JSON that belongs to the rules, and outlasts a reload of their file and, with --state, a restart. It starts as {}. */
   data: Data;
 
   // Queries
@@ -167,6 +167,8 @@ export interface Room<Data = any> {
 
   /** The member is shown `sentence`. */
   kick(id: MemberId, sentence?: string): boolean;
+  /** Lets a member stay away for this long, even past the resume window. It can then only rejoin. */
+  holdSeats(time: number): void;
   /** Whether or not the players are ready. */
   startMatch(): boolean;
   endMatch(): void;
@@ -190,6 +192,8 @@ export interface Hooks<Data = any> {
   memberJoined?(room: Room<Data>, member: Member): void;
   memberLeft?(room: Room<Data>, member: Member, reason: LeaveReason): void;
   awayChanged?(room: Room<Data>, member: Member): void;
+  /** It is back without what it was sent before, as after a reload. It has the shared state again. */
+  memberRejoined?(room: Room<Data>, member: Member): void;
 
   /** In pairs, whoever starts and ends the match. */
   matchStarted?(room: Room<Data>): void;

@@ -81,6 +81,10 @@ protected:
     /// Its link has dropped or is back. What is sent to it meanwhile waits, up to the server's --max-backlog.
     virtual void awayChanged(const MemberInfo & /*member*/) {}
 
+    /// It is back without what it was sent before, as after a reload, and has been given the room and its
+    /// shared state anew. Send it whatever else it needs.
+    virtual void memberRejoined(const MemberInfo & /*member*/) {}
+
     /// In pairs, whoever starts and ends the match; a room that ends, or a server that stops, ends it first.
     /// After startMatch() or endMatch() they wait for the running hook to return.
     virtual void matchStarted() {}
@@ -95,6 +99,14 @@ protected:
     /// See startTicks() and startTimer().
     virtual void tick() {}
     virtual void timerFired(const QString & /*name*/) {}
+
+    /// For a server with --state: all that this object must remember. It is asked after each turn in which a
+    /// hook ran, and only the queries work. The room itself, its shared state, ticks and timers are stored
+    /// anyway. If this gives nothing, a restart ends the room.
+    virtual std::optional<QByteArray> saveForRestart() const { return std::nullopt; }
+
+    /// After a restart, on a new object and in place of roomOpened(). `data` may be an earlier build's.
+    virtual void restoreAfterRestart(const QByteArray & /*data*/) {}
 
     // Questions about requests that a room without logic would carry out.
 
@@ -191,6 +203,10 @@ protected:
     bool setRoomProperty(const QString &key, const QByteArray &value);
     bool setMemberProperty(quint64 member, const QString &key, const QByteArray &value);
 
+    /// Lets a member stay away for this long, a year at most, even past the resume window. It can then only
+    /// rejoin.
+    void holdSeats(std::chrono::nanoseconds time);
+
     /// Whether or not the players are ready. False during a match, without a player, and while the server
     /// drains.
     bool startMatch();
@@ -208,7 +224,7 @@ protected:
     void stopTicks();
 
     /// Calls timerFired() once, after `delay` or 1 ms if that is more, in place of any timer of this name. A
-    /// room may have 1,024.
+    /// room may have 1,024, and a name 128 characters.
     bool startTimer(const QString &name, std::chrono::nanoseconds delay);
     bool stopTimer(const QString &name);
 

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "wire/Fields.h"
+#include "wire/Ids.h"
+
+#include <variant>
+
+// The Journal's entries about the server and its sessions. Instants are in milliseconds since 1970.
+
+namespace muster::saved {
+
+/// Ends each commit.
+struct Turn {
+    static constexpr wire::PacketType type{0x0101};
+    quint8 node = 0; ///< 0 for a lone server.
+    quint64 atMs = 0;
+    SessionId lastSession{};
+    RoomId lastRoom{};
+    static void fields(auto &self, auto &visit)
+    {
+        visit("node", self.node);
+        visit("atMs", self.atMs);
+        visit("lastSession", self.lastSession);
+        visit("lastRoom", self.lastRoom);
+    }
+};
+
+/// The session's log is empty, after so many packets. This comes first for a new session.
+struct LogBegun {
+    static constexpr wire::PacketType type{0x0102};
+    SessionId id{};
+    quint64 acknowledged = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("acknowledged", self.acknowledged);
+    }
+};
+
+struct Session {
+    static constexpr wire::PacketType type{0x0103};
+    SessionId id{};
+    std::string name;
+    std::string subject;
+    Bytes claims;
+    bool plain = false;
+    Bytes remote;
+    quint16 port = 0;
+    Bytes token;
+    Bytes formerToken;
+    bool formerTokenRejoins = false;
+    quint8 feed = 0;
+    quint64 awaySinceMs = 0; ///< 0 while it is connected.
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("name", self.name);
+        visit("subject", self.subject);
+        visit("claims", self.claims);
+        visit("plain", self.plain);
+        visit("remote", self.remote);
+        visit("port", self.port);
+        visit("token", self.token);
+        visit("formerToken", self.formerToken);
+        visit("formerTokenRejoins", self.formerTokenRejoins);
+        visit("feed", self.feed);
+        visit("awaySinceMs", self.awaySinceMs);
+    }
+};
+
+struct SessionEnded {
+    static constexpr wire::PacketType type{0x0104};
+    SessionId id{};
+    static void fields(auto &self, auto &visit) { visit("id", self.id); }
+};
+
+struct Counts {
+    static constexpr wire::PacketType type{0x0105};
+    SessionId id{};
+    quint64 received = 0;
+    quint64 acknowledged = 0;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("id", self.id);
+        visit("received", self.received);
+        visit("acknowledged", self.acknowledged);
+    }
+};
+
+/// Whole packets for the log of each of these sessions.
+struct Queued {
+    static constexpr wire::PacketType type{0x0106};
+    std::vector<SessionId> to;
+    wire::Rest packets;
+    static void fields(auto &self, auto &visit)
+    {
+        visit("to", self.to);
+        visit("packets", self.packets);
+    }
+};
+
+using SessionEntry = std::variant<Turn, LogBegun, Session, SessionEnded, Counts, Queued>;
+
+} // namespace muster::saved

@@ -1,0 +1,46 @@
+#include "store/StoredState.h"
+
+#include "Journal.h"
+
+namespace muster {
+
+bool StoredState::take(ByteView entries)
+{
+    constexpr wire::PacketType FirstNodeEntry{0x0300};
+    bytes += entries.size();
+    bool isKnown = true;
+    Journal::read(entries, [&](const wire::Frame &entry) {
+        if (entry.type >= FirstNodeEntry)
+            nodeEntries.emplace_back(entry.type, entry.bytes);
+        else if (wire::dispatch<saved::SessionEntry>(entry, [this](const auto &typed) { this->apply(typed); })
+                 != wire::Dispatch::Handled)
+            isKnown = rooms.take(entry) && isKnown;
+    });
+    return isKnown;
+}
+
+// A session that is not known yet has ended or is begun later, by the pass with which the store starts.
+
+void StoredState::apply(const saved::Session &session)
+{
+    if (const auto found = sessions.find(session.id); found != sessions.end())
+        found->second.entry = session;
+}
+
+void StoredState::apply(const saved::Counts &counts)
+{
+    if (const auto found = sessions.find(counts.id); found != sessions.end()) {
+        found->second.received = counts.received;
+        std::ignore = found->second.sent.acknowledge(counts.acknowledged);
+    }
+}
+
+void StoredState::apply(const saved::Queued &queued)
+{
+    for (const SessionId id : queued.to) {
+        if (const auto found = sessions.find(id); found != sessions.end())
+            found->second.sent.appendStored(queued.packets.bytes);
+    }
+}
+
+} // namespace muster

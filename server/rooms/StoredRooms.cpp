@@ -1,0 +1,82 @@
+#include "StoredRooms.h"
+
+#include "text/Text.h"
+#include "wire/Codec.h"
+
+namespace muster {
+namespace {
+
+void restore(StoredRoom &room, const saved::Room &entry)
+{
+    RoomRecord &record = room.record;
+    record.code = entry.code;
+    record.setup = {entry.seats, entry.flags, entry.name, entry.mode, entry.password};
+    record.host = entry.host;
+    record.screen = entry.screen;
+    record.revision = entry.revision;
+    record.match = entry.match;
+    record.seed = entry.seed;
+    record.playing = entry.playing;
+    record.seatHold = std::chrono::milliseconds(entry.seatHoldMs);
+    if (entry.hasHadState)
+        record.state.countAsUsed();
+}
+
+void restore(StoredRoom &room, const saved::Member &entry)
+{
+    std::vector<Member> &members = room.record.members;
+    const auto found = std::ranges::find(members, entry.id, &Member::id);
+    const SessionInfo session{entry.id, entry.name, entry.subject, toQByteArray(entry.claims),
+                              {},       entry.plain};
+    Member &member = found != members.end() ? *found : members.emplace_back(session, entry.seat);
+    member.ready = entry.ready;
+    member.away = entry.away;
+}
+
+void restore(StoredRoom &room, const saved::MemberGone &entry)
+{
+    std::erase_if(room.record.members, [&entry](const Member &member) { return member.id == entry.id; });
+}
+
+void restore(StoredRoom &room, const saved::Property &entry)
+{
+    const auto owner = std::ranges::find(room.record.members, entry.owner, &Member::id);
+    (owner == room.record.members.end() ? room.record.properties : owner->properties)
+        .set(entry.key, entry.value);
+}
+
+void restore(StoredRoom &room, const saved::Kick &entry)
+{
+    room.record.keepOut(entry.id, entry.subject);
+}
+
+void restore(StoredRoom &room, const saved::Key &entry)
+{
+    room.record.state.restore(
+        entry.key, entry.isSet ? std::optional<SharedState::Entry>(
+                       {entry.value, entry.isSecret ? std::optional(entry.audience) : std::nullopt})
+                               : std::nullopt);
+}
+
+void restore(StoredRoom &room, const saved::Logic &entry)
+{
+    room.logic = entry;
+    room.logicData = toQByteArray(std::exchange(room.logic->data, {}).bytes);
+}
+
+} // namespace
+
+bool StoredRooms::take(const wire::Frame &entry)
+{
+    const auto apply = [this]<typename Entry>(const Entry &typed) {
+        if constexpr (std::is_same_v<Entry, saved::RoomBegun>)
+            all[typed.room] = {{typed.room}};
+        else if constexpr (std::is_same_v<Entry, saved::RoomEnded>)
+            all.erase(typed.room);
+        else if (const auto found = all.find(typed.room); found != all.end()) // Else it is begun later.
+            restore(found->second, typed);
+    };
+    return wire::dispatch<saved::RoomEntry>(entry, apply) == wire::Dispatch::Handled;
+}
+
+} // namespace muster

@@ -1,0 +1,280 @@
+#include "Counting.h"
+#include "FileSizeLimit.h"
+#include "Peer.h"
+#include "Refusal.h"
+#include "Suite.h"
+#include "wire/RoomEvents.h"
+
+#include <muster/Server.h>
+
+#include <QDirIterator>
+#include <QLoggingCategory>
+#include <QRandomGenerator>
+#include <QSignalSpy>
+#include <QTemporaryDir>
+
+#include <csignal>
+
+using namespace muster;
+using namespace muster::test;
+
+namespace {
+
+void save(const QString &path, const QByteArray &bytes)
+{
+    QFile file(path);
+    QVERIFY(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size());
+}
+
+/// A server that comes back on its port and its folder.
+struct Deployment {
+    explicit Deployment(QStringList more = {}) : options(std::move(more)) { start(); }
+
+    void start()
+    {
+        process.emplace(options
+                        + QStringList{"--state", path(), "--quiet", "--resume-window", "10s", "--max-rate",
+                                      "0", "--max-bandwidth", "0", "--port", QString::number(port)});
+        port = process->port();
+        QVERIFY2(port != 0, qPrintable(process->log()));
+    }
+    void stop()
+    {
+        process->terminate();
+        QVERIFY(process->waitForFinished() && process->exitCode() == 0);
+    }
+
+    QString path() const { return folder.filePath("my state é"); }
+    QMap<QString, QByteArray> files() const
+    {
+        QMap<QString, QByteArray> all;
+        for (const QFileInfo &entry : QDir(path()).entryInfoList(QDir::Files)) {
+            if (QFile file(entry.filePath()); file.open(QIODevice::ReadOnly))
+                all.insert(entry.fileName(), file.readAll());
+        }
+        return all;
+    }
+
+    QStringList options;
+    QTemporaryDir folder;
+    quint16 port = 0;
+    std::optional<ServerProcess> process;
+};
+
+class Tally : public RoomLogic
+{
+    Refusal messageReceived(RoomMessage /*message*/) override
+    {
+        setState("count", QByteArray::number(++m_count));
+        return Accepted;
+    }
+
+protected:
+    int m_count = 0;
+};
+
+class SavedTally final : public Tally
+{
+    std::optional<QByteArray> saveForRestart() const override { return QByteArray::number(m_count); }
+    void restoreAfterRestart(const QByteArray &data) override { m_count = data.toInt(); }
+};
+
+} // namespace
+
+/// Real servers on real state folders.
+class RestartTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { QLoggingCategory::setFilterRules("muster.*.info=false"); }
+
+    void killsInMidFlowLoseAndRepeatNothing()
+    {
+        Deployment server;
+        Counters players;
+        startCounting(players, QStringList(3, server.process->url()));
+        QRandomGenerator random(1);
+        for (int kills = 0; kills < 20 && !QTest::currentTestFailed(); ++kills) {
+            countOn(players, random.bounded(1, 8));
+            server.start();
+        }
+        countOn(players, 1);
+        QVERIFY(players.front()->self().host);
+    }
+
+    /// The commit that fails is also the one moment at which a kill can be aimed between a write and its
+    /// commit.
+    void aFullDiskStopsTheServerAndLosesNothing()
+    {
+        Deployment server;
+        Counters players;
+        startCounting(players, QStringList(2, server.process->url()));
+        countOn(players, 1);
+        for (int rounds = 0; rounds < 3; ++rounds) {
+            server.stop();
+            {
+                const FileSizeLimit limit(QFileInfo(server.path() + "/state.db").size() + (400 << 10));
+                server.start();
+            }
+            QTRY_COMPARE_WITH_TIMEOUT(server.process->state(), QProcess::NotRunning, 30'000);
+            QCOMPARE(server.process->exitCode(), 1);
+            QVERIFY2(server.process->log().contains("my state é\" cannot be written"),
+                     qPrintable(server.process->log()));
+            server.start();
+            countOn(players, 2);
+        }
+    }
+
+    void theFolderFollowsTheLiveState()
+    {
+        Deployment server;
+        Client client;
+        client.connectToServer(server.process->url());
+        client.createRoom({});
+        QTRY_VERIFY(client.inRoom());
+        qint64 echoed = 0;
+        const auto send = [&] { client.sendToMember(client.sessionId(), QByteArray(16'000, 'x')); };
+        connect(&client, &Client::messageReceived, this, [&] { ++echoed < 4000 ? send() : void(); });
+        for (int count = 0; count < 8; ++count)
+            send();
+        QTRY_VERIFY_WITH_TIMEOUT(echoed >= 4000, 60'000);
+        server.stop();
+        QCOMPARE_LT(server.files().value("state.db").size(), 16 << 20);
+        server.start();
+        QTRY_COMPARE(echoed, 4007);
+    }
+
+    void onlyItsOwnerCanReadIt()
+    {
+        const Deployment server;
+        QStringList paths{server.path()};
+        for (QDirIterator files(server.path(), QDir::Files); files.hasNext();)
+            paths << files.next();
+        QCOMPARE(paths.size(), 3);
+        for (const QString &path : paths)
+            QCOMPARE(QFile::permissions(path).toInt() & 0x77, 0);
+    }
+
+    void aBadFolderIsRefusedAndLeftAsItIs_data()
+    {
+        QTest::addColumn<QString>("words");
+        for (const char *words : {"is damaged at commit", "is damaged: ", "is from a newer Muster",
+                                  "belongs to a server outside a cluster, and this is node 3"})
+            QTest::newRow(words) << words;
+    }
+
+    void aBadFolderIsRefusedAndLeftAsItIs()
+    {
+        QFETCH(QString, words);
+        Deployment server;
+        Peer(server.port).hello("Marker");
+        QStringList options{"--state", server.path()};
+        QVERIFY(refusesToStart(options, 1, "my state é\" is in use by another server"));
+        server.stop();
+
+        constexpr int UserVersion = 63;
+        QByteArray bytes = server.files().value("state.db");
+        if (words.contains("commit"))
+            bytes.replace("Marker", "Market");
+        else if (words.contains("damaged"))
+            bytes.chop(4096);
+        else if (words.contains("newer"))
+            ++bytes[UserVersion];
+        else
+            options << "--nats"
+                    << "nats://127.0.0.1:1"
+                    << "--node"
+                    << "3";
+        save(server.path() + "/state.db", bytes);
+        const auto before = server.files();
+        QVERIFY(refusesToStart(options, 1, "my state é\" " + words));
+        QVERIFY(server.files() == before);
+    }
+
+    void logicGoesOnOrEndsOpenly()
+    {
+        const QTemporaryDir folder;
+        Server server({{"saved", makeLogic<SavedTally>}, {"unsaved", makeLogic<Tally>}});
+        const auto start = [&](quint16 port) {
+            return server.start(
+                {"--state", folder.path(), "--max-sessions", "9", "--port", QString::number(port)});
+        };
+        QVERIFY(start(0));
+        Client ada;
+        Client bo;
+        const QSignalSpy left(&bo, &Client::roomLeft);
+        for (Client *client : {&ada, &bo}) {
+            client->connectToServer(server.localUrl());
+            client->createRoom({.mode = client == &ada ? "saved" : "unsaved"});
+            client->send({});
+            QTRY_COMPARE(client->sharedText("count"), "1");
+        }
+        const quint16 port = server.port();
+        server.stop();
+        ada.send({});
+        QVERIFY2(start(port), qPrintable(server.errorString()));
+        QTRY_COMPARE(ada.sharedText("count"), "2");
+        QTRY_COMPARE(left.size(), 1);
+        QCOMPARE(left.first().first().value<CloseReason>(), CloseReason::Shutdown);
+    }
+
+#ifdef MUSTER_HAS_SCRIPTS
+    /// The sample was left during a match of its rules, with Ann's "hello" queued for Bo. It
+    /// must open in every later version.
+    void theFirstFormatStillOpens()
+    {
+        const QString sample = MUSTER_SOURCE_DIR "/tests/server/state/format-1/";
+        const QTemporaryDir folder;
+        QVERIFY(QFile::copy(sample + "state.db", folder.filePath("state.db")));
+        QFile token(sample + "token.txt");
+        QVERIFY(token.open(QIODevice::ReadOnly));
+        const QByteArray hex = token.readAll();
+        const ServerProcess server({"--state", folder.path(), "--rules", sample});
+
+        Peer resumer(server.port());
+        resumer.send(wire::Hello{.token = QByteArray::fromHex(hex)});
+        QCOMPARE(resumer.await<wire::HelloAck>().received, 3U);
+        QCOMPARE(resumer.await<wire::Said>().text, "hello");
+
+        Client bo;
+        bo.setRejoin(true);
+        bo.setRejoinToken(hex);
+        bo.connectToServer(server.url());
+        QTRY_COMPARE(bo.sharedText("timer"), "fired after 1 move");
+        QCOMPARE(bo.sharedTexts().keys(), (QStringList{"hand/1", "timer"}));
+        QVERIFY(bo.room().playing && bo.room().hasPassword && bo.room().name == "Den"
+                && bo.self().name == "Bo");
+        QCOMPARE(bo.roomProperty("map"), "dunes");
+        QVERIFY(bo.members()->at(0).host && bo.members()->at(0).away);
+    }
+#endif
+
+    void aKilledClientProgramGetsItsSeatBack()
+    {
+        const Deployment server;
+        const QTemporaryDir cache;
+        qputenv("XDG_CACHE_HOME", QFile::encodeName(cache.path()));
+        const auto run = [&](QProcess &client, const QByteArray &commands, const QByteArray &expected) {
+            client.start(programPath("muster-client"), {"--headless", server.process->url()});
+            client.write(commands);
+            QByteArray output;
+            QTRY_VERIFY2((output += client.readAll()).contains(expected), output);
+        };
+        QProcess first;
+        QProcess second;
+        run(first, "create\n", "You entered room");
+        run(second, "", "as session");
+        first.kill();
+        first.waitForFinished();
+        run(first, "", "You entered room");
+        for (QProcess *client : {&first, &second}) {
+            client->closeWriteChannel();
+            QVERIFY(client->waitForFinished());
+        }
+        QCOMPARE(QDir(cache.filePath("muster/seats")).entryList(QDir::Files), {});
+    }
+};
+
+MUSTER_SUITE(RestartTest, QCoreApplication)
+#include "RestartTest.moc"
