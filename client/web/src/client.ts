@@ -77,6 +77,23 @@ export class Client {
     return this.#protocol.sessionId;
   }
 
+  /** Whether rejoined is still to come. At sessionStarted, it tells a session that is back from a new one. */
+  get rejoining(): boolean {
+    return this.#view.rejoining;
+  }
+
+  /**
+   * With the `rejoin` setting, the secret that gets this session back; empty if there is none. Each rejoin
+   * changes it. Set it before connect() to use it in place of the one that the tab has stored.
+   */
+  get rejoinToken(): string {
+    return this.#protocol.token.text;
+  }
+
+  set rejoinToken(token: string) {
+    this.#protocol.token.give(token);
+  }
+
   /** The latest measurement on the present link. */
   get roundTripMs(): number | null {
     return this.#protocol.roundTrip;
@@ -144,6 +161,7 @@ export class Client {
   /**
    * Starts a new session, leaving the current one. `address` is a URL, `host:port`, or a path on the page's
    * own host. For a bad address or name it emits connectionFailed, changes nothing and returns false.
+   * With `rejoin`, the session may be one that the token or the ticket's account already has.
    */
   connect(address: string | URL): boolean {
     const server = parseAddress(String(address));

@@ -73,6 +73,8 @@ export class Engine {
 
   /** A page that the browser keeps for its Back button may return, and then resumes. */
   readonly #leaveWithPage = ({ persisted }: PageTransitionEvent): void => {
-    if (!persisted) this.leave();
+    if (persisted) return;
+    this.protocol.unload(performance.now());
+    this.turn();
   };
 }

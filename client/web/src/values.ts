@@ -26,6 +26,11 @@ export interface Settings {
    * Replaced, Unauthorized or Version. A session is resumed whatever this says.
    */
   readonly autoReconnect: boolean;
+  /**
+   * Whether to get the session and its seat back where a resume cannot: after a reload, on another device
+   * with the account's ticket, or past the resume window while the seat is held.
+   */
+  readonly rejoin: boolean;
   /** The most bytes of requests that may wait for the server's confirmation. */
   readonly outboxLimit: number;
 }
@@ -187,9 +192,14 @@ export interface Events {
   sessionStarted: SessionId;
   /** An attempt to connect or to resume failed. */
   connectionFailed: Disconnection;
-  /** Nothing is lost yet: resumed or sessionEnded follows. */
+  /** Nothing is lost yet: resumed, rejoined or sessionEnded follows. */
   linkLost: Disconnection;
   resumed: SessionId;
+  /**
+   * The session is back, but events were missed. Client.room is now the truth. `dropped` has the ids of the
+   * requests given up, which may or may not have taken effect.
+   */
+  rejoined: { dropped: number[] };
   /** Once for each sessionStarted. The room has been left and the lists are empty. */
   sessionEnded: Disconnection;
 
@@ -201,13 +211,15 @@ export interface Events {
   allConfirmed: undefined;
   /** From the server's operator. */
   noticeReceived: string;
+  /** The server will stop, in this many milliseconds at most. Repeated on each new link. */
+  serverDraining: number;
 
   rosterChanged: ReadonlyMap<SessionId, Player>;
   roomsChanged: ReadonlyMap<number, ListedRoom>;
 
   /** The room, its members and properties are complete. What was there before has no events of its own. */
   roomEntered: Room;
-  /** Leaving, Kicked, LogicFailed, or why the session ended. Client.leaveText may say more. */
+  /** Leaving, Kicked, LogicFailed, LinkLost at a rejoin, or why the session ended. Client.leaveText may say more. */
   roomLeft: CloseReason;
   /** Client.room or Client.members has been replaced. Comes before the event that says why. */
   roomChanged: Room | null;

@@ -25,6 +25,7 @@ const meanings = {
     ticket: 't',
     token: hex('abcd'),
     received: 5,
+    flags: { rejoin: true },
   },
   HelloAck: {
     version: 2,
@@ -36,6 +37,7 @@ const meanings = {
     resumeMs: 30000,
     maxRate: 500,
     maxBandwidth: 131072,
+    how: 2,
   },
   Ping: { stamp: 255n },
   Pong: { stamp: 255n, serverMs },
@@ -69,6 +71,7 @@ const meanings = {
     gone: ['g'],
   },
   Notice: { text: 'hi' },
+  DrainNotice: { msLeft: 60000 },
   CreateRoom: {
     seats: 4,
     flags: { isPrivate: true, lateJoin: true },

@@ -61,6 +61,17 @@ export class Outbox {
     return this.#ruledOut.reduce((id, skipped) => (skipped <= id ? id + 1 : id), this.idsBefore + count);
   }
 
+  get unacknowledgedIds(): number[] {
+    return [...this.#frames.keys()].map((count) => this.idOf(count));
+  }
+
+  /** The empty outbox that follows a rejoin. Whoever waits for allConfirmed still gets it. */
+  afterRejoin(): Outbox {
+    const next = new Outbox(this.lastId);
+    next.#unsettled = this.#unsettled;
+    return next;
+  }
+
   /** An empty outbox has room for anything, so that trying again after allConfirmed always helps. */
   obstacle(frame: Bytes, outboxLimit: number): ErrorCode | undefined {
     const full = this.#heldBytes > 0 && this.#heldBytes + frame.length > outboxLimit;

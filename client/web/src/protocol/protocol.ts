@@ -1,6 +1,7 @@
 import type { CloseReason, ErrorCode, Events, SessionId, State } from '../values.js';
 import { WireError, type Bytes } from '../wire/fields.js';
 import {
+  REJOINED,
   decode,
   decodeAs,
   encode,
@@ -13,9 +14,10 @@ import {
 import { Link } from './link.js';
 import { Outbox } from './outbox.js';
 import { Backoff } from './pacing.js';
-import { explain, isRequest, refusal } from './sentences.js';
+import { MOVED, explain, isRequest, refusal } from './sentences.js';
 import { Session, roundTripOf } from './session.js';
 import { defaultSettings, firstHello, watchOf } from './settings.js';
+import { RejoinToken } from './token.js';
 
 const HANDSHAKE_TIMEOUT = 10_000;
 const LONGEST_CONNECT_WAIT = 5_000;
@@ -36,8 +38,11 @@ const SAID_AT_THE_DOOR: readonly CloseReason[] = [
   'Shutdown',
 ];
 
-/** Besides the public events: packets about lists, rooms or notices, and which lists are asked for. */
-type Details = Events & { packet: ServerPacket; watching: Watch };
+/**
+ * Besides the public events: packets about lists, rooms or notices, which lists are asked for, and the start
+ * of a rejoin.
+ */
+type Details = Events & { packet: ServerPacket; watching: Watch; rejoining: undefined };
 export type Report = { [Name in keyof Details]: { name: Name; detail: Details[Name] } }[keyof Details];
 
 interface Cause {
@@ -56,6 +61,7 @@ export class Protocol {
   state: State = 'Offline';
   server: URL | undefined;
   roundTrip: number | null = null;
+  readonly token = new RejoinToken();
 
   #link: Link | undefined;
   #hello: Bytes = new Uint8Array(); // As sent on #link.
@@ -65,6 +71,10 @@ export class Protocol {
   readonly #resumeBackoff = new Backoff();
   #dialAt = Infinity;
   #giveUpAt = Infinity; // On resuming.
+  /** Holds until a HelloAck. One that was lost has spent the token for resuming. */
+  #mustRejoin = false;
+  /** The ids of the requests that a rejoin dropped, from its HelloAck until the next Pong. */
+  #dropped: number[] | undefined;
   readonly #reports: Report[] = [];
 
   constructor(private readonly wake: () => void) {}
@@ -95,26 +105,31 @@ export class Protocol {
   }
 
   start(server: URL, now: number): void {
-    this.leave(now);
+    // Without a session, asking for the same server again must not cost the seat that waits there.
+    if (this.settings.rejoin && !this.#session && server.href === this.server?.href) this.#stopAsking(now);
+    else this.#leave(now);
     this.server = server;
+    this.token.open(server, this.settings.rejoin);
     this.#connectBackoff.reset();
     this.#dialAt = now;
     this.#setState('Connecting');
   }
 
   leave(now: number): void {
-    if (this.state === 'Connected' && this.#link) this.#outbox.sendDue(this.#link, now);
-    // Only to say Goodbye, so that the seat is not held for nothing.
-    if (this.state === 'Resuming' && !this.#link) this.#dial(now);
-    this.#sayGoodbye('Leaving');
-    const why = {
-      reason: 'Leaving',
-      text: 'You left the server',
-      retrying: false,
-      unconfirmed: this.#abandon(),
-    } as const;
-    if (this.#session) this.#report('sessionEnded', why);
-    this.#startOver(false, now);
+    this.#leave(now);
+    this.token.forget();
+  }
+
+  /** The page is going. With `rejoin`, the seat and the token are left for the next one. */
+  unload(now: number): void {
+    if (!this.settings.rejoin) return this.leave(now);
+    if (this.#session) this.token.store(this.#session.grant.token); // The setting may be newer than the session.
+    if (this.state === 'Connected' && this.#link) {
+      this.#outbox.sendDue(this.#link, now);
+      this.#sayGoodbye('LinkLost', true);
+    }
+    // No event says that the session ended, since it has not.
+    this.#stopAsking(now);
   }
 
   dropLink(pause: number, now: number): void {
@@ -150,9 +165,47 @@ export class Protocol {
 
   // The life of links and sessions.
 
+  #leave(now: number): void {
+    if (this.state === 'Connected' && this.#link) this.#outbox.sendDue(this.#link, now);
+    else if (this.state !== 'Offline') this.#dialToLeave(now);
+    this.#sayGoodbye('Leaving');
+    const why = {
+      reason: 'Leaving',
+      text: 'You left the server',
+      retrying: false,
+      unconfirmed: this.#abandon(),
+    } as const;
+    if (this.#session) this.#report('sessionEnded', why);
+    if (this.state !== 'Offline') this.token.forgetOwn();
+    this.#startOver(false, now);
+  }
+
+  /** Only to say Goodbye, so that the seat is not held for nothing. A held seat would refuse a resume. */
+  #dialToLeave(now: number): void {
+    if (this.#session && this.settings.rejoin) this.#rejoinAtOnce(now);
+    if (!this.#link && (this.#session || (this.settings.rejoin && this.token.isOwn))) this.#dial(now);
+  }
+
+  #stopAsking(now: number): void {
+    this.#abandon();
+    this.#startOver(false, now);
+  }
+
+  #rejoinAtOnce(now: number): void {
+    this.#cutLink();
+    this.#mustRejoin = true;
+    this.#dialAt = now;
+  }
+
+  #nextHello(now: number): Bytes | Error {
+    if (!this.#session) return firstHello(this.settings, this.token.bytes);
+    if (this.#mustRejoin && this.settings.rejoin) return firstHello(this.settings, this.#session.grant.token);
+    return this.#session.resumeHello(watchOf(this.settings), now);
+  }
+
   #dial(now: number): void {
     this.#dialAt = Infinity;
-    const hello = this.#session?.resumeHello(watchOf(this.settings), now) ?? firstHello(this.settings);
+    const hello = this.#nextHello(now);
     if (hello instanceof Error)
       return this.#endSession({ reason: 'Malformed', text: hello.message }, now, false);
     this.#hello = hello;
@@ -176,11 +229,14 @@ export class Protocol {
    * only a failed attempt: in a hidden tab the timer for the first attempt can itself come late.
    */
   #loseLink(cause: Cause, now: number): void {
-    if (!this.#session || this.#session.grant.resumeMs === 0) return this.#endSession(cause, now);
-    if (this.#giveUpAt <= now)
+    const persists = this.settings.rejoin && this.settings.autoReconnect; // A seat may be held for days.
+    if (!this.#session || (this.#session.grant.resumeMs === 0 && !persists))
+      return this.#endSession(cause, now);
+    if (this.#giveUpAt <= now && !persists)
       return this.#endSession({ reason: 'LinkLost', text: 'The link did not come back in time' }, now);
     const { idleMs, resumeMs } = this.#session.grant;
-    const wait = this.#resumeBackoff.next(Math.min(LONGEST_RESUME_WAIT, resumeMs / 4));
+    const window = resumeMs > 0 && now < this.#giveUpAt ? resumeMs : Infinity;
+    const wait = this.#resumeBackoff.next(Math.min(LONGEST_RESUME_WAIT, window / 4));
     this.#cutLink();
     this.#dialAt = Math.max(now + wait, this.#session.mayResumeAt);
     // The server may notice the loss a whole idle timeout later, and its window opens only then.
@@ -197,6 +253,7 @@ export class Protocol {
   #endSession(cause: Cause, now: number, mayRetry = !FINAL.includes(cause.reason)): void {
     const retrying = mayRetry && this.settings.autoReconnect;
     const unconfirmed = this.#session || !retrying ? this.#abandon() : 0;
+    if (this.#session) this.token.forgetOwn();
     this.#report(this.#session ? 'sessionEnded' : 'connectionFailed', { ...cause, retrying, unconfirmed });
     this.#startOver(retrying, now);
   }
@@ -205,13 +262,14 @@ export class Protocol {
   #abandon(): number {
     const { unacknowledged, lastId } = this.#outbox;
     this.#outbox = new Outbox(lastId);
-    return unacknowledged;
+    return unacknowledged + (this.#dropped?.length ?? 0);
   }
 
   #startOver(retrying: boolean, now: number): void {
     if (this.#session && now - this.#session.startedAt >= SETTLED_SESSION) this.#connectBackoff.reset();
     this.#cutLink();
-    this.#session = undefined;
+    this.#session = this.#dropped = undefined;
+    this.#mustRejoin = false;
     this.#giveUpAt = Infinity;
     this.#dialAt = retrying ? now + this.#connectBackoff.next(LONGEST_CONNECT_WAIT) : Infinity;
     this.#setState(retrying ? 'Connecting' : 'Offline');
@@ -307,16 +365,36 @@ export class Protocol {
 
   #takeHelloAck(grant: Body<'HelloAck'>, now: number): void {
     if (grant.id === '0' || grant.idleMs === 0) return this.#rejectServer('Malformed', now);
-    if (!this.#session) this.#startSession(grant, now);
-    else if (grant.id === this.sessionId && this.#outbox.resumeFrom(grant.received, now))
-      this.#report('resumed', grant.id);
+    const { watch, token, flags } = decodeAs('Hello', this.#hello);
+    if (flags?.rejoin && token.length > 0 && grant.how !== REJOINED) {
+      // An older server took it for a resume, with counts that this client does not have.
+      this.#sayGoodbye('Leaving');
+      return this.#refusedAs('ResumeRefused', now);
+    }
+    if (this.#session && grant.id !== this.sessionId) return this.#refusedAs('ResumeRefused', now);
+    if (flags?.rejoin && grant.how === REJOINED) this.#startRejoin(grant, now);
+    else if (!this.#session) this.#startSession(grant, now);
+    else if (this.#outbox.resumeFrom(grant.received, now)) this.#report('resumed', grant.id);
     else return this.#refusedAs('ResumeRefused', now);
-    this.#attach(decodeAs('Hello', this.#hello).watch, now);
+    this.#attach(watch, now);
   }
 
+  #startRejoin(grant: Body<'HelloAck'>, now: number): void {
+    this.#dropped ??= [];
+    if (this.#session) {
+      this.#dropped = this.#dropped.concat(this.#outbox.unacknowledgedIds);
+      this.#outbox = this.#outbox.afterRejoin();
+    }
+    this.#report('rejoining', undefined);
+    this.#startSession(grant, now);
+  }
+
+  /** Both counts start at 0. */
   #startSession(grant: Body<'HelloAck'>, now: number): void {
-    this.#session = new Session(grant, now);
-    this.#report('sessionStarted', grant.id);
+    if (this.settings.rejoin) this.token.store(grant.token);
+    if (!this.#session) this.#report('sessionStarted', grant.id);
+    this.#session = new Session(grant, now, this.#session);
+    this.#mustRejoin = false;
     for (const error of this.#outbox.open(grant, this.#hello, now)) this.#report('requestFailed', error);
   }
 
@@ -329,10 +407,28 @@ export class Protocol {
   }
 
   #takeGoodbye(goodbye: Body<'Goodbye'>, now: number): void {
+    if (goodbye.reason === 'ResumeRefused' && this.settings.rejoin && this.state !== 'Connected')
+      return this.#takeRefusal(goodbye, now);
     const cause = { reason: goodbye.reason, text: explain(goodbye) };
     const atTheDoor = this.state === 'Resuming' && SAID_AT_THE_DOOR.includes(goodbye.reason);
     if (goodbye.resumable || atTheDoor) this.#loseLink(cause, now);
     else this.#endSession(cause, now);
+  }
+
+  /** With `rejoin`, a refused resume is followed by a rejoin, and a refused stored token by a Hello without it. */
+  #takeRefusal(goodbye: Body<'Goodbye'>, now: number): void {
+    const { token, flags } = decodeAs('Hello', this.#hello);
+    if (this.#session && goodbye.text === MOVED) {
+      // Final, or two tabs would take the seat from each other for ever.
+      this.#endSession({ reason: 'Replaced', text: MOVED }, now);
+    } else if (this.#session && !flags?.rejoin) {
+      this.#rejoinAtOnce(now);
+    } else if (!this.#session && token.length > 0) {
+      this.token.forget();
+      this.#rejoinAtOnce(now);
+    } else {
+      this.#endSession({ reason: goodbye.reason, text: explain(goodbye) }, now);
+    }
   }
 
   #refusedAs(reason: CloseReason, now: number): void {
@@ -347,9 +443,17 @@ export class Protocol {
   #takePong({ stamp, serverMs }: Body<'Pong'>, link: Link, now: number): void {
     const roundTrip = roundTripOf(stamp, link, now);
     if (roundTrip !== undefined && serverMs) this.#session?.clock.sample(serverMs, roundTrip, now);
-    // Ahead of the round trip, whose handler could make a request that this does not cover.
-    if (this.#outbox.settle()) this.#report('allConfirmed', undefined);
+    // Ahead of the round trip, whose handler could make a request that allConfirmed does not cover.
+    if (this.#dropped) this.#finishRejoin(this.#dropped, now);
+    else if (this.#outbox.settle()) this.#report('allConfirmed', undefined);
     this.#setRoundTrip(roundTrip ?? this.roundTrip);
+  }
+
+  /** allConfirmed waits for another Pong, as the game may now repeat what was dropped. */
+  #finishRejoin(dropped: number[], now: number): void {
+    this.#dropped = undefined;
+    this.#report('rejoined', { dropped });
+    if (this.#outbox.awaitsPong) this.#session?.pingSoon(now);
   }
 
   #takeError({ request, code, count, text }: Body<'Error'>): void {

@@ -1,6 +1,9 @@
 import type { CloseReason, ErrorCode, RequestError, RequestName } from '../values.js';
 import type { Body, Kind } from '../wire/packets.js';
 
+/** The server's exact words to a client whose seat was taken by a rejoin. */
+export const MOVED = 'The session has moved to another device or tab';
+
 const reasons: Partial<Record<CloseReason, string>> = {
   Shutdown: 'The server shut down',
   BadFrame: 'The server could not read what this client sent',
@@ -119,6 +122,7 @@ export function refusal(
 
 /** What a Goodbye from the server means, with the server's own words if it gave any. */
 export function explain({ reason, text }: Body<'Goodbye'>): string {
+  if (reason === 'Replaced' && text === MOVED) return text;
   const meaning = reasons[reason] ?? 'The server closed the connection';
   return text ? `${meaning} (${text})` : meaning;
 }

@@ -27,7 +27,7 @@ export function roundTripOf(stamp: bigint, link: Link, now: number): number | un
 export class Session {
   /** The lists that the server was last asked for. */
   watching: Watch = { roster: false, rooms: false };
-  readonly clock = new ServerClock();
+  readonly clock: ServerClock;
 
   readonly #allowance: Allowance;
   #received = 0;
@@ -35,10 +35,13 @@ export class Session {
   #nextWatch = 0;
   #nextPing = 0;
 
+  /** `before` is the same session until a rejoin. */
   constructor(
     readonly grant: Body<'HelloAck'>,
     readonly startedAt: number,
+    before?: Session,
   ) {
+    this.clock = before?.clock ?? new ServerClock();
     this.#allowance = new Allowance(grant, UPKEEP_SHARE);
   }
 
@@ -49,7 +52,7 @@ export class Session {
 
   resumeHello(watch: Watch, now: number): Bytes {
     const hello = { version: VERSION, watch, name: '', ticket: '', token: this.grant.token };
-    return this.#charged(encode('Hello', { ...hello, received: this.#acknowledge() }), now);
+    return this.#charged(encode('Hello', { ...hello, received: this.#acknowledge(), flags: undefined }), now);
   }
 
   /** HelloAck has arrived on a link whose Hello named `watch`. */

@@ -11,6 +11,7 @@ export const defaultSettings: Settings = {
   watchRoster: true,
   watchRooms: true,
   autoReconnect: true,
+  rejoin: false,
   outboxLimit: 1024 * 1024,
 };
 
@@ -24,15 +25,16 @@ export function watchOf(settings: Settings): Watch {
   return { roster: settings.watchRoster, rooms: settings.watchRooms };
 }
 
-/** The Hello that asks for a new session, or an Error that says why no server would take it. */
-export function firstHello(settings: Settings): Bytes | Error {
-  const { name } = settings;
+/** The Hello that is not a resume, or an Error that says why no server would take it. */
+export function firstHello(settings: Settings, rejoinToken: Bytes = new Uint8Array()): Bytes | Error {
+  const { name, rejoin } = settings;
   if (bytesOf(name).length > MAX_NAME_BYTES || /\p{Cc}/u.test(name)) {
     return new Error(`A name may have ${MAX_NAME_BYTES} bytes and no control characters`);
   }
   const hello = { version: VERSION, watch: watchOf(settings), name, ticket: settings.ticket.trim() };
+  const token = rejoin ? rejoinToken : new Uint8Array();
   try {
-    return encode('Hello', { ...hello, token: new Uint8Array(), received: 0 });
+    return encode('Hello', { ...hello, token, received: 0, flags: rejoin ? { rejoin } : undefined });
   } catch {
     return new Error('The ticket is larger than a packet can be');
   }

@@ -11,20 +11,25 @@ export class View {
   readonly rooms = new WatchedList<ListedRoom>((entries) => this.events.emit('roomsChanged', entries));
   self: SessionId | null = null;
   leaveText = '';
+  rejoining = false;
 
   #stay: RoomView | undefined;
+  #former: RoomView | undefined; // From before a rejoin. It is shown until the server has told the truth.
 
   constructor(private readonly events: Emitter) {}
 
   get stay(): RoomView | undefined {
-    return this.#stay?.entered ? this.#stay : undefined;
+    return this.#stay?.entered ? this.#stay : this.#former;
   }
 
   take({ name, detail }: Report): void {
     if (name === 'packet') return this.#takePacket(detail);
     if (name === 'watching') return this.#watch(detail);
+    if (name === 'rejoining') return this.#startRejoin();
+    if (name === 'rejoined') this.#finishRejoin();
     if (name === 'sessionStarted') this.self = detail;
     if (name === 'sessionEnded') {
+      this.rejoining = false;
       this.#leaveRoom(detail.reason);
       this.#watch({ roster: false, rooms: false });
     }
@@ -43,15 +48,38 @@ export class View {
         });
       case 'Notice':
         return this.events.emit('noticeReceived', body.text);
+      case 'DrainNotice':
+        return this.events.emit('serverDraining', body.msLeft);
       case 'RoomState':
-        this.#leaveRoom('Leaving');
+        if (!this.#former) this.#leaveRoom('Leaving');
         this.#stay = new RoomView(body, this.self, this.events);
         return;
       case 'RoomLeft':
         return this.#leaveRoom(this.#stay?.leaveReason ?? 'Leaving');
       default:
-        return this.#stay?.take(packet);
+        this.#stay?.take(packet);
+        if (this.#stay?.entered) this.#dropFormer();
     }
+  }
+
+  #startRejoin(): void {
+    this.rejoining = true;
+    this.#former = this.stay;
+    this.#stay = undefined;
+  }
+
+  #finishRejoin(): void {
+    if (!this.#stay) this.#leaveRoom('LinkLost');
+    this.rejoining = false;
+  }
+
+  /** The new stay's state starts empty, as after any entering. */
+  #dropFormer(): void {
+    const values = this.#former?.sharedState.values;
+    this.#former = undefined;
+    if (!values?.size) return;
+    values.clear();
+    this.events.emit('sharedStateChanged', this.#stay?.sharedState.values ?? values);
   }
 
   #watch(lists: Watch): void {
@@ -61,7 +89,7 @@ export class View {
 
   #leaveRoom(reason: CloseReason): void {
     const left = this.stay;
-    this.#stay = undefined;
+    this.#stay = this.#former = undefined;
     if (!left) return;
     const { values } = left.sharedState;
     const hadState = values.size > 0;

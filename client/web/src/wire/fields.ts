@@ -153,7 +153,7 @@ export function optional<Value>(field: Field<Value>, fallback: Value): Field<Val
   return { ...field, read: (input) => (input.left > 0 ? field.read(input) : fallback) };
 }
 
-/** A last field that only one side sends. */
+/** A last field that is not always sent. */
 export function omissible<Value>(field: Field<Value>): Field<Value | undefined> {
   return {
     write: (value) => (value === undefined ? new Uint8Array() : field.write(value)),

@@ -21,6 +21,7 @@ import {
   sizeField,
   str,
   time,
+  u8,
   u16,
   u32,
   u64,
@@ -30,6 +31,8 @@ import {
 } from './fields.js';
 
 export const HEADER_SIZE = 4;
+/** HelloAck's `how` for a rejoin. */
+export const REJOINED = 2;
 const FIRST_COUNTED_TYPE = 0x0100;
 const SPECTATOR_SEAT = 0xffff;
 
@@ -60,7 +63,15 @@ const fromBoth = {
 };
 
 const fromClient = {
-  Hello: packet(0x0010, { version: u16, watch, name: str, ticket: str, token: blob, received: count }),
+  Hello: packet(0x0010, {
+    version: u16,
+    watch,
+    name: str,
+    ticket: str,
+    token: blob,
+    received: count,
+    flags: omissible(flags('rejoin')),
+  }),
   Watch: packet(0x0016, { watch }),
   CreateRoom: packet(0x0101, {
     seats: u16,
@@ -94,6 +105,7 @@ const fromServer = {
     resumeMs: u32,
     maxRate: u32,
     maxBandwidth: u32,
+    how: omissible(u8),
   }),
   RosterUpdate: packet(0x0020, { part, changed: list(player), gone: list(sessionId) }),
   RoomsUpdate: packet(0x0021, { part, changed: list(listedRoom), gone: list(u32) }),
@@ -105,6 +117,7 @@ const fromServer = {
     gone: list(str),
   }),
   Notice: packet(0x0030, { text: str }),
+  DrainNotice: packet(0x0031, { msLeft: u32 }),
   RoomCreated: packet(0x0102, { room: u32, players: u16 }),
   RoomJoined: packet(0x0104, { room: u32, players: u16 }),
   RoomLeft: packet(0x0106, { room: u32 }),

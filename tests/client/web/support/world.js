@@ -79,7 +79,7 @@ class Socket {
 const eventNames = `stateChanged sessionStarted connectionFailed linkLost resumed sessionEnded requestFailed
   allConfirmed noticeReceived rosterChanged roomsChanged roomEntered roomLeft roomChanged memberJoined
   memberChanged memberLeft propertyChanged readyCounted matchStarted matchEnded messageReceived chatReceived
-  sharedStateSet sharedStateErased sharedStateChanged`;
+  sharedStateSet sharedStateErased sharedStateChanged rejoined serverDraining`;
 
 export class World {
   now = 0;
@@ -89,6 +89,9 @@ export class World {
   /** Timers fire only at multiples of this, as in a hidden tab. */
   timerGrain = 1;
   timers = new Set();
+  /** What sessionStorage holds. Set to null, every use of it throws. */
+  storage = new Map();
+  #pagehide = new Set();
   #microtasks = [];
 
   /** Runs `scenario`, which must not await anything, with a client that has not yet connected. */
@@ -129,6 +132,14 @@ export class World {
   accept(changes = {}) {
     this.socket.open().tell('HelloAck', { ...grant, ...changes });
     return this.socket;
+  }
+
+  /** The page goes, and one with a client that has not yet connected takes its place. */
+  reload() {
+    for (const listener of [...this.#pagehide]) listener({ persisted: false });
+    this.timers.clear();
+    this.events = [];
+    return this.#makeClient();
   }
 
   pass(ms) {
@@ -181,6 +192,13 @@ export class World {
     const world = this;
     return {
       performance: { now: () => this.now },
+      addEventListener: (_, listener) => this.#pagehide.add(listener),
+      removeEventListener: (_, listener) => this.#pagehide.delete(listener),
+      sessionStorage: {
+        getItem: (key) => this.storage.get(key) ?? null,
+        setItem: (key, value) => this.storage.set(key, value),
+        removeItem: (key) => this.storage.delete(key),
+      },
       queueMicrotask: (task) => this.#microtasks.push(task),
       clearTimeout: (timer) => this.timers.delete(timer),
       setTimeout: (run, ms) => {
