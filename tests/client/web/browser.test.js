@@ -8,49 +8,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
+import { openClient, until } from './support/pages.js';
 import { Program, startChromium, startProxy, startServer, startSite } from './support/programs.js';
 
 let browser, site;
 
-/** Gives the page a `client`, and `seen(name)` for the details of its events so far. */
-async function openPage(t, address, settings = {}) {
-  const page = await browser.newPage({ ignoreHTTPSErrors: true });
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error));
-  page.setDefaultTimeout(15_000);
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(errors, []);
-  });
-  await page.goto(site.url);
-  await page.evaluate(
-    async ([address, settings]) => {
-      const { Client } = await import('/index.js');
-      const names = [
-        'linkLost',
-        'resumed',
-        'sessionEnded',
-        'connectionFailed',
-        'requestFailed',
-        'roomLeft',
-        'chatReceived',
-        'messageReceived',
-        'matchStarted',
-        'matchEnded',
-      ];
-      const events = Object.fromEntries(names.map((name) => [name, []]));
-      Object.assign(window, { client: new Client(settings), seen: (name) => events[name] });
-      for (const name of names) client.on(name, (detail) => events[name].push(detail));
-      client.connect(address);
-    },
-    [address, settings],
-  );
-  return page;
-}
-
-async function until(page, condition, argument) {
-  return (await page.waitForFunction(condition, argument)).jsonValue();
-}
+const openPage = (t, address, settings) => openClient(t, { browser, site }, address, settings);
 
 /** A browser and a Qt client in one room. */
 async function meet(t, server, address = server.ws) {
@@ -229,6 +192,25 @@ describe('in Chromium', () => {
     const { qt, page } = await meet(t, await startServer(t));
     await page.reload();
     await qt.prints(/Web \(#\d+\) left the room$/);
+  });
+
+  test("with rejoin, an account's ticket alone gets its seat on another device", async (t) => {
+    const folder = mkdtempSync(path.join(tmpdir(), 'muster-web-'));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const secret = 'a secret of more than thirty-two bytes';
+    writeFileSync(path.join(folder, 'secret'), secret);
+    const server = await startServer(t, '--ticket-secret-file', path.join(folder, 'secret'));
+    const ticket = mintTicket(secret, { sub: 'ada', exp: Math.floor(Date.now() / 1000) + 600 });
+    const first = await openPage(t, server.ws, { ticket, rejoin: true });
+    await first.evaluate(() => client.createRoom());
+    const place = () => client.room && [client.sessionId, client.room.code];
+    const before = await until(first, place);
+
+    const second = await openPage(t, server.ws, { ticket, rejoin: true });
+    await until(second, () => seen('rejoined').length);
+    assert.deepEqual(await second.evaluate(place), before);
+    const { reason, retrying } = await until(first, () => seen('sessionEnded')[0]);
+    assert.deepEqual([reason, retrying], ['Replaced', false]);
   });
 
   test('a ticket is needed, and names the player', async (t) => {
