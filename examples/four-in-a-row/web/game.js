@@ -2,7 +2,12 @@
 import { Client } from './muster/index.js';
 
 const query = new URLSearchParams(location.search);
-const client = new Client({ name: query.get('name') ?? 'Player', watchRoster: false, watchRooms: false });
+const client = new Client({
+  name: query.get('name') ?? 'Player',
+  rejoin: true,
+  watchRoster: false,
+  watchRooms: false,
+});
 const element = (id) => document.getElementById(id);
 const text = (bytes) => new TextDecoder().decode(bytes);
 const state = (key) => text(client.properties().get(key));
@@ -45,8 +50,9 @@ document.onkeydown = ({ key, ctrlKey }) => !ctrlKey && element('board').children
 element('again').onclick = play;
 element('drop').onclick = () => client.dropLink(3000);
 
-client.on('sessionStarted', play);
-client.on('roomEntered', play);
+for (const event of ['sessionStarted', 'roomEntered']) client.on(event, () => client.rejoining || play());
+// After a reload, a running game goes on and a finished one stays on the board.
+client.on('rejoined', () => !client.room?.playing && (wantsMatch || !state('winner')) && play());
 client.on('matchStarted', () => (wantsMatch = false));
 client.on('resumed', () => wantsMatch && client.room && client.setReady()); // Going away clears the mark.
 for (const event of ['stateChanged', 'roomChanged', 'memberChanged']) client.on(event, refresh);

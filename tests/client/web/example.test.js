@@ -42,6 +42,20 @@ test('the page plays four in a row against a Qt client', async (t) => {
   assert.deepEqual(errors, []);
 });
 
+test('the page keeps its game through a reload', async (t) => {
+  const { qt, page, shows, errors } = await meet(t);
+  qt.type('ready');
+  await shows('is thinking');
+  qt.type('send 0');
+  await shows('Your turn (');
+  await page.reload();
+  await shows('Your turn (');
+  await page.keyboard.press('7');
+  await shows('is thinking');
+  assert.equal(await page.locator('#board [data-disc]:not([data-disc="."])').count(), 2);
+  assert.deepEqual(errors, []);
+});
+
 test('the page gets ready again after a dropped link', async (t) => {
   const { qt, page, shows, errors } = await meet(t);
   await qt.prints(/Player \(#\d+\) is ready/);

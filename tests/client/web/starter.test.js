@@ -90,6 +90,38 @@ describe('the starter game', () => {
     await ada.shows('Choose a card');
   });
 
+  test('keeps the seat and the secret hand through a reload', async (t) => {
+    const [ada, bo] = await seatTwo(await startGame(t, (rules) => rules.replace('20000', '600000')));
+    const standing = () => [client.sessionId, client.self.seat, Object.fromEntries(client.sharedState)];
+    await ada.press(2);
+    await ada.shows('Your bid is sealed');
+    const before = await ada.evaluate(standing);
+
+    await ada.reload();
+    await ada.getByRole('button', { name: '2', pressed: true }).waitFor();
+    assert.deepEqual(await ada.evaluate(standing), before);
+    await bo.reload();
+    await bo.shows('<b>Ada</b> has bid');
+    assert.deepEqual(await bo.evaluate(() => [...client.sharedState.keys()].sort()), ['hand/1', 'table']);
+    await bo.press(1);
+    await ada.shows('You bid 2 against 1');
+    assert.equal(await ada.locator('#problem').textContent(), '');
+  });
+
+  test('moves to a copy of its tab, and the first says so', async (t) => {
+    const [ada, bo] = await seatTwo(await startGame(t, (rules) => rules.replace('20000', '600000')));
+    await ada.shows('Choose a card');
+    // Like a duplicated tab, one that a page opens starts with a copy of its sessionStorage.
+    const [copy] = await Promise.all([
+      ada.waitForEvent('popup'),
+      ada.evaluate(() => void window.open(window.location.href)),
+    ]);
+    await ada.shows('The session has moved to another device or tab');
+    await copy.getByRole('button', { name: '4' }).click();
+    await bo.shows('<b>Ada</b> has bid');
+    await ada.shows('Not connected');
+  });
+
   test('bids for players who let the time run out', async (t) => {
     const [ada] = await seatTwo(await startGame(t, (rules) => rules.replace('20000', '50')));
     await ada.shows('You bid 5 against 5');

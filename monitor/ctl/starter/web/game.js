@@ -4,7 +4,13 @@
 
 const query = new URLSearchParams(location.search);
 const server = query.get('server') ?? 'ws://127.0.0.1:7778';
-const client = new Muster.Client({ name: query.get('name') ?? '', watchRoster: false, watchRooms: false });
+// With `rejoin`, a reloaded page gets its seat and its hand back.
+const client = new Muster.Client({
+  name: query.get('name') ?? '',
+  rejoin: true,
+  watchRoster: false,
+  watchRooms: false,
+});
 
 const element = (id) => document.getElementById(id);
 const shared = (key) => JSON.parse(client.sharedText(key) ?? 'null');
@@ -28,7 +34,7 @@ function statusText(table) {
   if (client.state === 'Offline') return 'Not connected';
   if (client.state !== 'Connected') return `Connecting to ${server}…`;
   if (!client.room) return 'Not in a room';
-  if (!opponent()) return 'Waiting for an opponent. Open this page in another tab.';
+  if (!opponent()) return 'Waiting for an opponent. Open this page in a new tab.';
   if (opponent().away) return `${opponentName()} has lost the connection…`;
   if (client.self.ready) return 'Waiting for a rematch…';
   if (!table) return 'Dealing…';
@@ -84,14 +90,18 @@ for (const event of ['stateChanged', 'roomChanged', 'sharedStateChanged']) clien
 // Only when the hand changes, so that the opponent's move cannot take a button from under a click.
 client.on('sharedStateSet', ({ key }) => key.startsWith('hand/') && drawHand());
 
-client.on('sessionStarted', () => client.quickMatch(2, 'bids'));
+// A session that is back may have a room already, which is known at `rejoined`.
+client.on('sessionStarted', () => client.rejoining || client.quickMatch(2, 'bids'));
+client.on('rejoined', () => client.room || client.quickMatch(2, 'bids'));
+client.on('sessionEnded', ({ text }) => show('problem', text));
+client.on('serverDraining', () => show('problem', 'The server is about to close'));
 client.on('requestFailed', ({ explanation, text }) => show('problem', explanation || text));
 client.on('connectionFailed', ({ text }) => show('problem', `${text}. Is the server running?`));
 client.on('roomLeft', (reason) => {
   const failure = "The rules failed: see the server's log, then reload this page";
   show('problem', reason === 'LogicFailed' ? failure : client.leaveText);
 });
-for (const event of ['sessionStarted', 'resumed']) client.on(event, () => show('problem', ''));
+for (const event of ['sessionStarted', 'resumed', 'rejoined']) client.on(event, () => show('problem', ''));
 
 element('again').onclick = () => client.setReady();
 setInterval(drawCountdown, 200);
