@@ -213,7 +213,7 @@ using ProxyPacket = std::variant<Audience, Refused, Synced, Congested, CreateAt>
 
 /// The sender has restarted. It kept this link, but neither its tunnels nor what it knew of the directory.
 struct Returned {
-    static constexpr wire::PacketType type{0xC601};
+    static constexpr wire::PacketType type{0xC701};
     static void fields(auto & /*self*/, auto & /*visit*/) {}
 };
 

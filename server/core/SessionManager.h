@@ -40,9 +40,13 @@ public:
     /// The token that a session's last rejoin replaced, if it has had one.
     Bytes formerTokenOf(const Session &session) const;
     Session *findByFormerToken(ByteView token);
-    void setFormerToken(const Session &session, Bytes token)
+    void setFormerToken(const Session &session, Bytes token, SessionId connection)
     {
-        m_formerTokens[session.id] = std::move(token);
+        m_formerTokens[session.id] = {std::move(token), connection};
+    }
+    SessionId connectionOfLastRejoin(const Session &session) const
+    {
+        return m_formerTokens.at(session.id).second;
     }
     void restoreTokens(Session &session, ByteView token, const Bytes &former);
 

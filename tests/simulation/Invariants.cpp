@@ -139,6 +139,8 @@ void checkView(World &world, const Nodes &nodes, const Client &client)
         if (!holds)
             world.fail(u"Session %1 sees %2 otherwise than the server"_s.arg(client.sessionId()).arg(what));
     };
+    for (const auto &[id, row] : rowsOf(client.roster()))
+        require(roster.contains(id) && roster.at(id) == row, u"session %1"_s.arg(id));
     require(rowsOf(client.roster()) == roster && client.roster()->count() == std::ssize(roster),
             u"the roster"_s);
     require(rowsOf(client.rooms()) == rooms && client.rooms()->count() == std::ssize(rooms),

@@ -65,8 +65,7 @@ private:
         for (const QString &key : stateKeys())
             parts << key.toUtf8() << state(key).value_or("").left(20);
         for (const MemberInfo &each : members())
-            parts << QByteArray::number(each.id)
-                  << QByteArray::number(each.seat * 8 + each.host * 4 + each.ready * 2 + each.away)
+            parts << QByteArray::number(each.id) << QByteArray::number(each.seat * 2 + each.away)
                   << memberProperty(each.id, "whim");
         return parts.join(' ');
     }

@@ -387,6 +387,7 @@ export class Protocol {
     }
     this.#report('rejoining', undefined);
     this.#startSession(grant, now);
+    this.#link?.send(encode('Ack', { received: 0 })); // The new token is stored, so the old one can retire.
   }
 
   /** Both counts start at 0. */
