@@ -19,28 +19,32 @@ void Reloader::start()
     connect(m_client.get(), &Client::rejoined, this, [this] {
         ++m_world.tally[m_client->inRoom() ? u"rejoins to a room"_s : u"rejoins to the lobby"_s];
     });
+    const auto tryAgain = [this](const Disconnection &why) {
+        if (why.reason == CloseReason::Replaced)
+            m_client->connectToServer(u"simulated"_s);
+    };
+    connect(m_client.get(), &Client::sessionEnded, this, tryAgain);
+    connect(m_client.get(), &Client::connectionFailed, this, tryAgain);
     m_client->connectToServer(u"simulated"_s);
 }
 
 void Reloader::sessionStarted(quint64 id)
 {
     m_stage.witnesses.exempt(id);
-    if (const quint64 before = std::exchange(m_session, id);
-        before != id && findSession(m_stage.nodes, before))
+    const quint64 before = std::exchange(m_session, id);
+    if (before != id && !std::exchange(m_mayLoseSession, false) && findSession(m_stage.nodes, before))
         m_world.fail(u"Session %1 lost its client to the new session %2"_s.arg(before).arg(id));
 }
 
 void Reloader::act()
 {
     const Duration window = m_stage.limits.resumeWindow;
-    if (m_client->state() == Client::State::Offline) {
-        m_client->connectToServer(u"simulated"_s);
-    } else if (m_world.oneIn(4)) {
+    if (m_world.oneIn(4)) {
         if (m_world.oneIn(2))
             m_machine->damageLink(window);
         // Through two nodes, the session's own cannot tell which of two Hellos with one token is the later.
         if (m_stage.nodes.size() > 1 && m_client->state() != Client::State::Connected)
-            m_session = 0;
+            m_mayLoseSession = true;
         start();
     } else if (m_world.oneIn(8)) {
         m_machine->startOutage(3 * window);

@@ -24,6 +24,7 @@ private:
     std::unique_ptr<Client> m_client;
     QString m_token;
     quint64 m_session = 0;
+    bool m_mayLoseSession = false;
 };
 
 } // namespace muster::simulation
