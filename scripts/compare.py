@@ -48,6 +48,7 @@ class Run:
     scheme: str = "tcp"
     monitor: bool = False
     stores: bool = False
+    port: int = 0
     nodes: int = 1  # More than one are a cluster, all on the servers' core with their broker.
     loaded: tuple[int, ...] = (0,)  # The nodes that get sessions.
     metered: tuple[int, ...] = (0,)  # The nodes whose CPU time and memory count.
@@ -159,6 +160,7 @@ COMPARISONS = [
     logic("idle --sessions 2000 --room-size 2", ["serverMemoryPerSessionKiB"], ["echo", "scripted-echo"]),
     stored("flood", ["deliveriesPerServerCpuSecond", "deliveriesPerSecond", *FAULTS], NO_RATE_LIMITS),
     stored("paced --sessions 500", ["serverCores", "latencyMedianMs", "latencyP99Ms", *FAULTS]),
+    alone("state", "restart", ["listeningSeconds", "resumeSeconds"]),
     monitor("flood", ["deliveriesPerServerCpuSecond", *FAULTS], NO_RATE_LIMITS),
     monitor("paced", ["serverCores", "latencyP99Ms", *FAULTS]),
     monitor("idle", ["serverCores"]),
@@ -206,7 +208,7 @@ def server_command(run: Run) -> list:
     command = SERVERS[run.target] + run.server_options.split()
     if run.target in ("nats", "relay"):
         return command + ([certificate()] if run.scheme in ENCRYPTED else [])
-    command += ["--listen", f"{run.scheme}://127.0.0.1:0"]
+    command += ["--listen", f"{run.scheme}://127.0.0.1:{run.port}"]
     if run.scheme in ENCRYPTED:
         command += ["--tls-cert", certificate(), "--tls-key", certificate()]
     if run.stores:
@@ -250,7 +252,26 @@ def start_servers(run: Run, running: contextlib.ExitStack) -> list:
     return arguments + [addresses[node] for node in run.loaded]
 
 
+def measure_restart(run: Run) -> dict:
+    """muster-bench kills the server, and this starts it again."""
+    run = replace(run, server_options=f"--state {tempfile.mkdtemp(dir=SCRATCH.name)}")
+    with serving(run) as (pid, address):
+        command = [BIN / "muster-bench", "restart", "--json", f"--server-pid={pid}", address]
+        with subprocess.Popen(pinned(CORES[-1], command), stdout=subprocess.PIPE) as bench:
+            if os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT).si_pid != pid:
+                sys.exit("`restart` ended before it killed the server.")
+            killed = time.monotonic()
+            with serving(replace(run, port=int(address.rpartition(":")[2]))):
+                listening = time.monotonic() - killed
+                output = bench.communicate()[0]
+    if bench.returncode != 0:
+        sys.exit("`restart` failed.")
+    return {"listeningSeconds": listening} | json.loads(output)
+
+
 def measure(run: Run, duration: str | None) -> dict:
+    if run.arguments == "restart":
+        return measure_restart(run)
     with contextlib.ExitStack() as running:
         command = [BIN / "muster-bench", *run.arguments.split(), "--json", *start_servers(run, running)]
         if duration:

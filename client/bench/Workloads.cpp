@@ -9,6 +9,8 @@
 
 #include <array>
 
+#include <csignal>
+
 namespace muster::bench {
 namespace {
 
@@ -286,6 +288,18 @@ void runResume(const Options &options, Report &report)
     report.addFaults(faults);
 }
 
+void runRestart(const Options &options, Report &report)
+{
+    ClientPool pool(options);
+    pool.growTo(options.sessions);
+    const Instant killedAt = Clock::now();
+    for (const qint64 pid : options.serverPids)
+        ::kill(pid_t(pid), SIGKILL);
+    pool.cutAndResume();
+    report.add("resumeSeconds", u"all back after"_s, inSeconds(Clock::now() - killedAt), u"s"_s);
+    pool.dismiss(pool.size());
+}
+
 /// A pool enters, plays through a cut and leaves; one in ten vanishes and is left to the server to expire.
 Faults churnOnce(const Options &options)
 {
@@ -337,6 +351,8 @@ constexpr std::array Workloads{
              runRooms},
     Workload{"roster"_L1, "watchers join together, then half leave and return"_L1, 2000, 0s, true, runRoster},
     Workload{"resume"_L1, "every link is cut at once under paced load"_L1, 5000, 4s, true, runResume},
+    Workload{"restart"_L1, "KILLS --server-pid, which you start again; all resume"_L1, 10'000, 0s, true,
+             runRestart},
     Workload{"churn"_L1, "players enter, play, resume and leave; a memory soak"_L1, 1000, 1min, true,
              runChurn},
     Workload{"fairness"_L1, "a room does its worst; a bystander's worst round trips"_L1, 128, 0s, true,
