@@ -41,7 +41,7 @@ struct CoreParts : Environment {
     }
 
     /// Whether a stop is taken to be a restart.
-    bool willReturn() const { return recorder && !rooms.isDraining(); }
+    bool willReturn() const { return recorder && !hasDrained; }
     wire::DrainNotice drainNotice() const
     {
         return {quint32(toMilliseconds(std::max(drainEndsBy, now) - now))};
@@ -52,6 +52,7 @@ struct CoreParts : Environment {
 
     Instant now;
     Instant drainEndsBy = Never;
+    bool hasDrained = false;
     Lateness lateness;
     bool measuringRoundTrips = false; ///< Ping sessions that are not silent, too.
     std::map<SessionId, PacketCapture> captures;

@@ -103,8 +103,10 @@ void Lifecycle::rejoin(Session &session, ClientConnection &connection, ByteView 
     session.received = {};
     session.lastAck = 0;
     session.stateFeed = {};
+    // The id of a tunnel's end does not say when its client connected.
+    const SessionId order = connection.isFromTunnel ? SessionId{} : connection.welcomeId();
     m_parts.sessions.setFormerToken(
-        session, offered.empty() ? SessionManager::tokenOf(session) : Bytes(offered), connection.welcomeId());
+        session, offered.empty() ? SessionManager::tokenOf(session) : Bytes(offered), order);
     session.formerTokenRejoins = true;
     session.secret = {m_parts.random(), m_parts.random()};
     take(session, connection, {CloseReason::Replaced, wire::MovedText});

@@ -24,7 +24,8 @@ public:
     /// From now on there are no new sessions, rooms or matches. Clients are told the deadline.
     void drain(Instant deadline = Never);
 
-    /// Says Goodbye to every connection. Sessions end, unless they outlive the process and this is no drain.
+    /// Says Goodbye to every connection. Sessions end, unless they outlive the process and no drain has
+    /// ended.
     void shutDown();
 
     /// Null if there is no such session. Otherwise the capture lasts until the matching endCapture().

@@ -62,6 +62,10 @@ std::optional<Failure> ServerLoop::prepare()
         if (!opened)
             return Failure{opened.problem()};
         folder = std::move(*opened);
+        // Restoring starts the resume windows and may end rooms, which a start that will fail must not do.
+        if (const Result<QList<Endpoint>> bound = m_listeners.open(m_settings.listen); !bound)
+            return Failure{bound.problem()};
+        m_listeners.close();
     }
     if (std::optional<Failure> failure = isNode ? m_clusterDriver.connectToBroker() : std::nullopt)
         return failure;
@@ -120,6 +124,7 @@ void ServerLoop::checkDrained()
     if (isPlaying() && Clock::now() < m_drainDeadline)
         return;
     m_drainCheck.stop();
+    change().parts().hasDrained = true;
     emit drained();
 }
 

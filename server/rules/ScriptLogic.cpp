@@ -24,6 +24,7 @@ std::optional<QJSValue> ScriptLogic::call(const char *name, const Arguments &...
 QJSValue ScriptLogic::run(const QJSValueList &hookAndArguments, const char *name) const
 {
     const Instant start = Clock::now();
+    m_json.reset();
     m_module->bridge().setLogic(const_cast<ScriptLogic *>(this));
     const QScopeGuard finish([&] {
         m_module->bridge().setLogic(nullptr);
@@ -76,10 +77,12 @@ void ScriptLogic::memberRejoined(const MemberInfo &member)
 
 std::optional<QByteArray> ScriptLogic::saveForRestart() const
 {
-    const Instant start = Clock::now();
-    QByteArray json = m_module->dataOf(m_room).toUtf8();
-    accountFor(Clock::now() - start);
-    return json;
+    if (!m_json) {
+        const Instant start = Clock::now();
+        m_json = m_module->dataOf(m_room).toUtf8();
+        accountFor(Clock::now() - start);
+    }
+    return m_json;
 }
 
 void ScriptLogic::restoreAfterRestart(const QByteArray &data)

@@ -49,6 +49,7 @@ private:
     CurrentModule m_current;
     mutable std::shared_ptr<RulesModule> m_module; ///< Outlives m_room, which is a value of its engine.
     mutable QJSValue m_room;
+    mutable std::optional<QByteArray> m_json; ///< Of room.data, until the script runs again.
 };
 
 } // namespace muster

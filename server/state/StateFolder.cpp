@@ -48,6 +48,10 @@ public:
         if (!folder.exists()
             && !(folder.mkpath(u"."_s) && QFile::setPermissions(folder.path(), OwnerOnly | QFile::ExeOwner)))
             return u"cannot be made"_s;
+        // SQLite would take either for a new database, and drop its log.
+        constexpr qint64 SmallestDatabase = 512;
+        if (file.size() < SmallestDatabase && file.size() + QFileInfo(file.fileName() + u"-wal"_s).size() > 0)
+            return u"is damaged: state.db is missing or cut short"_s;
         // SQLite gives its log the permissions of the database.
         if (!file.exists() && !file.open(QIODevice::NewOnly, OwnerOnly))
             return u"cannot be written: "_s + file.errorString();

@@ -32,7 +32,7 @@ void Reloader::sessionStarted(quint64 id)
 {
     m_stage.witnesses.exempt(id);
     const quint64 before = std::exchange(m_session, id);
-    if (before != id && !std::exchange(m_mayLoseSession, false) && findSession(m_stage.nodes, before))
+    if (before != id && findSession(m_stage.nodes, before) && !std::exchange(m_mayLoseSession, false))
         m_world.fail(u"Session %1 lost its client to the new session %2"_s.arg(before).arg(id));
 }
 

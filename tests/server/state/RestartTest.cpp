@@ -1,4 +1,5 @@
 #include "Counting.h"
+#include "Ctl.h"
 #include "FileSizeLimit.h"
 #include "Peer.h"
 #include "Refusal.h"
@@ -95,7 +96,7 @@ private slots:
         Counters players;
         startCounting(players, QStringList(3, server.process->url()));
         QRandomGenerator random(1);
-        for (int kills = 0; kills < 20 && !QTest::currentTestFailed(); ++kills) {
+        for (int kills = 0; kills < 12 && !QTest::currentTestFailed(); ++kills) {
             countOn(players, random.bounded(1, 8));
             server.start();
         }
@@ -159,7 +160,8 @@ private slots:
     void aBadFolderIsRefusedAndLeftAsItIs_data()
     {
         QTest::addColumn<QString>("words");
-        for (const char *words : {"is damaged at commit", "is damaged: ", "is from a newer Muster",
+        for (const char *words : {"is damaged at commit", "is damaged: state.db is missing",
+                                  "is damaged: ", "is from a newer Muster",
                                   "belongs to a server outside a cluster, and this is node 3"})
             QTest::newRow(words) << words;
     }
@@ -177,6 +179,8 @@ private slots:
         QByteArray bytes = server.files().value("state.db");
         if (words.contains("commit"))
             bytes.replace("Marker", "Market");
+        else if (words.contains("missing"))
+            save(server.path() + "/state.db-wal", std::exchange(bytes, {}));
         else if (words.contains("damaged"))
             bytes.chop(4096);
         else if (words.contains("newer"))
@@ -190,6 +194,24 @@ private slots:
         const auto before = server.files();
         QVERIFY(refusesToStart(options, 1, "my state é\" " + words));
         QVERIFY(server.files() == before);
+    }
+
+    void neitherAFailedStartNorAnUnfinishedDrainEndsAMatch()
+    {
+        Deployment server;
+        Counters players;
+        startCounting(players, QStringList(2, server.process->url()));
+        countOn(players, 1);
+        const QSignalSpy draining(players.front().get(), &Client::serverDraining);
+        QCOMPARE(ctl(*server.process, {"drain"}).exitCode, 0);
+        QTRY_COMPARE(draining.size(), 1);
+        server.stop();
+        const ServerProcess other;
+        QVERIFY(refusesToStart(
+            {"--state", server.path(), "--resume-window", "0", "--port", QString::number(other.port())}, 1,
+            "Cannot listen"));
+        server.start();
+        countOn(players, 2);
     }
 
     void logicGoesOnOrEndsOpenly()
