@@ -22,14 +22,15 @@ struct Counter : Client {
         connect(this, &Client::roomLeft, [this] { faults << "it left the room"; });
         pace.callOnTimeout([this] {
             if (room().playing && state() == State::Connected)
-                send(QByteArray::number(++sent).leftJustified(padding));
+                sendNext();
         });
         pace.start(5);
         connectToServer(url);
     }
 
+    void sendNext(int size = 0) { send(QByteArray::number(++sent).leftJustified(size)); }
+
     int sent = 0;
-    int padding = 0;
     QMap<quint64, int> heard;
     QStringList faults;
     QTimer pace;

@@ -98,14 +98,22 @@ private slots:
         QRandomGenerator random(1);
         for (int kills = 0; kills < 12 && !QTest::currentTestFailed(); ++kills) {
             countOn(players, random.bounded(1, 8));
+            // A large commit takes long enough for a kill to land in it, if its writes have gone ahead.
+            const auto kill = [&server](quint64, const QByteArray &text) {
+                if (text.size() > 1000)
+                    server.process->kill();
+            };
+            const auto trigger = connect(players.back().get(), &Client::messageReceived, this, kill);
+            for (int count = 0; count < 30; ++count)
+                players.front()->sendNext(16'000);
+            QTRY_COMPARE(server.process->state(), QProcess::NotRunning);
+            disconnect(trigger);
             server.start();
         }
         countOn(players, 1);
         QVERIFY(players.front()->self().host);
     }
 
-    /// The commit that fails is also the one moment at which a kill can be aimed between a write and its
-    /// commit.
     void aFullDiskStopsTheServerAndLosesNothing()
     {
         Deployment server;
