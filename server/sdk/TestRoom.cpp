@@ -19,15 +19,35 @@ namespace muster {
 class TestRoom::Stage : private RoomOutput
 {
 public:
-    Stage(LogicFactory makeLogic, const RoomOptions &options) : m_setup(wire::requestFor(options))
+    Stage(LogicFactory makeLogic, const RoomOptions &options)
+        : m_modes{{options.mode, std::move(makeLogic)}}, m_setup(wire::requestFor(options))
     {
-        rooms.stopSharingTime();
-        rooms.setModes({{options.mode, std::move(makeLogic)}});
+        restart();
+    }
+
+    ~Stage() override { rooms.reset(); } // Before the journal.
+
+    void restart()
+    {
+        if (rooms)
+            rooms->record();
+        StoredRooms stored;
+        Journal::read(m_journal.bytes(), [&stored](const wire::Frame &entry) { stored.take(entry); });
+        const auto fail = [this](const QString &text) {
+            failure = text;
+            qWarning().noquote() << text;
+        };
+        rooms.reset();
+        rooms = std::make_unique<RoomManager>(
+            static_cast<RoomOutput &>(*this), now, [this] { return m_random.generate64(); }, fail);
+        rooms->stopSharingTime();
+        rooms->setModes(m_modes);
+        rooms->restore(m_journal, std::move(stored));
     }
 
     Refusal ask(quint64 from, const wire::RoomRequest &request)
     {
-        return note(rooms.handle({.id = SessionId{from}}, request));
+        return note(rooms->handle({.id = SessionId{from}}, request));
     }
 
     quint64 enter(const TestJoiner &joiner, bool mayCreate)
@@ -42,7 +62,8 @@ public:
         create.data = joiner.data.isEmpty() ? create.data : Bytes(joiner.data);
         const wire::JoinRoom join{
             {}, m_code, room() ? room()->setup().password : "", joiner.spectate, joiner.data};
-        return note(m_code.empty() && mayCreate ? rooms.handle(session, create) : rooms.handle(session, join))
+        return note(m_code.empty() && mayCreate ? rooms->handle(session, create)
+                                                : rooms->handle(session, join))
                    ? 0
                    : m_lastId;
     }
@@ -51,12 +72,12 @@ public:
     Refusal note(Refusal refusal = {})
     {
         if (refusal)
-            explanation = toQString(rooms.takeExplanation().value_or(""));
-        rooms.tick();
+            explanation = toQString(rooms->takeExplanation().value_or(""));
+        rooms->tick();
         return refusal;
     }
 
-    const Room *room() const { return rooms.all().empty() ? nullptr : &rooms.all().begin()->second; }
+    const Room *room() const { return rooms->all().empty() ? nullptr : &rooms->all().begin()->second; }
 
     Instant now;
     QString failure;
@@ -65,11 +86,7 @@ public:
     std::map<quint64, QStringList> chats;
     std::map<quint64, QMap<QString, QByteArray>> states;
     std::map<quint64, std::pair<CloseReason, QString>> removals;
-    RoomManager rooms{*this, now, [random = QRandomGenerator(1)]() mutable { return random.generate64(); },
-                      [this](const QString &text) {
-                          failure = text;
-                          qWarning().noquote() << text;
-                      }};
+    std::unique_ptr<RoomManager> rooms;
 
 private:
     qsizetype deliver(const wire::RoomEvent &event, std::span<const SessionId> to, SessionId except) override
@@ -113,6 +130,9 @@ private:
     void unlist(RoomId /*room*/) override {}
     bool isCodeTaken(const std::string & /*code*/) const override { return false; }
 
+    RoomModes m_modes;
+    QRandomGenerator m_random{1};
+    Journal m_journal;
     wire::CreateRoom m_setup;
     std::string m_code;
     quint64 m_lastId = 0;
@@ -142,14 +162,34 @@ quint64 TestRoom::enter(const TestJoiner &joiner)
 
 void TestRoom::leave(quint64 member, CloseReason reason)
 {
-    m_stage->rooms.sessionEnded(SessionId{member}, reason);
+    m_stage->rooms->sessionEnded(SessionId{member}, reason);
     m_stage->states.erase(member);
     m_stage->note();
 }
 
 void TestRoom::setAway(quint64 member, bool away)
 {
-    m_stage->rooms.setAway(SessionId{member}, away);
+    m_stage->rooms->setAway(SessionId{member}, away);
+    m_stage->note();
+}
+
+void TestRoom::rejoin(quint64 member)
+{
+    m_stage->inboxes.erase(member);
+    m_stage->chats.erase(member);
+    m_stage->states.erase(member);
+    m_stage->rooms->rejoin(SessionId{member});
+    m_stage->note();
+}
+
+void TestRoom::restart()
+{
+    m_stage->restart();
+    const QList<MemberInfo> present = members();
+    for (const bool away : {true, false}) {
+        for (const MemberInfo &member : present)
+            m_stage->rooms->setAway(SessionId{member.id}, away || member.away, true);
+    }
     m_stage->note();
 }
 
@@ -202,9 +242,9 @@ void TestRoom::wait(std::chrono::nanoseconds duration)
 {
     const Instant until = m_stage->now + duration;
     m_stage->note();
-    while (m_stage->rooms.nextTick() <= until) {
-        m_stage->now = std::max(m_stage->now, m_stage->rooms.nextTick());
-        m_stage->rooms.tick();
+    while (m_stage->rooms->nextTick() <= until) {
+        m_stage->now = std::max(m_stage->now, m_stage->rooms->nextTick());
+        m_stage->rooms->tick();
     }
     m_stage->now = until;
 }

@@ -197,6 +197,40 @@ private slots:
         room.leave(screen);
         QVERIFY(room.members().first().id == heir && room.members().first().host);
     }
+
+    void logicOutlivesARestartAndHearsOfARejoin()
+    {
+        class Counting final : public RoomLogic
+        {
+            Refusal messageReceived(RoomMessage message) override
+            {
+                setState("count", QByteArray::number(++m_count), {message.from});
+                startTimer("later", std::chrono::seconds(5));
+                return Accepted;
+            }
+            void timerFired(const QString & /*name*/) override
+            {
+                setState("count", QByteArray::number(-m_count));
+            }
+            void memberRejoined(const MemberInfo &member) override { sendTo(member.id, "again"); }
+            std::optional<QByteArray> saveForRestart() const override { return QByteArray::number(m_count); }
+            void restoreAfterRestart(const QByteArray &data) override { m_count = data.toInt(); }
+
+            int m_count = 0;
+        };
+        TestRoom room(makeLogic<Counting>);
+        const quint64 ada = room.join();
+        room.join();
+        room.send(ada, {});
+        room.wait(std::chrono::seconds(3));
+        room.restart();
+        room.rejoin(ada);
+        QCOMPARE(room.stateSeenBy(ada).value("count"), "1");
+        QCOMPARE(room.takeMessages(ada).value(0).payload, "again");
+        QVERIFY(room.members().first().host && !room.members().last().away);
+        room.wait(std::chrono::seconds(2));
+        QCOMPARE(room.stateSeenBy(ada).value("count"), "-1");
+    }
 };
 
 MUSTER_SUITE(AuthorityTest, QCoreApplication)

@@ -41,6 +41,13 @@ public:
     void leave(quint64 member, CloseReason reason = CloseReason::Leaving);
     void setAway(quint64 member, bool away = true);
 
+    /// As after a reload: what has reached the member and was not taken is lost.
+    void rejoin(quint64 member);
+
+    /// As a server with --state does: a new logic gets what the old one saved, and the members go and come
+    /// back.
+    void restart();
+
     Refusal setReady(quint64 member, bool ready = true);
     Refusal startMatch(quint64 host);
     Refusal endMatch(quint64 host);
