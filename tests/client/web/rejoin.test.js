@@ -102,7 +102,7 @@ test(
     const socket = world.accept(rejoined);
     assert.deepEqual(
       socket.take().map(({ kind }) => kind),
-      ['Ping', 'Say'],
+      ['Ack', 'Ping', 'Say'],
     );
     enter(socket);
     pong(socket);
