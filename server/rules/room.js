@@ -9,7 +9,8 @@
 
   function payload(value) {
     if (typeof value === 'string' || value instanceof ArrayBuffer) return value;
-    if (ArrayBuffer.isView(value)) return value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength);
+    if (ArrayBuffer.isView(value))
+      return value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength);
     if (value && value.bytes instanceof ArrayBuffer) return value.bytes;
     throw new TypeError(`Expected a string or an ArrayBuffer, not ${value}`);
   }
