@@ -133,8 +133,8 @@ void Protocol::startSession(const wire::HelloAck &ack, Instant now)
     if (ack.how == wire::Arrival::Rejoined && !m_rejoined)
         m_rejoined.emplace();
     if (m_session) {
-        std::ranges::copy(m_requests.unacknowledgedIds(),
-                          std::back_inserter(m_rejoined.value().lostRequests));
+        for (const std::uint64_t id : m_requests.unacknowledgedIds())
+            m_rejoined.value().lostRequests.push_back(id);
         m_requests.abandon();
         m_events.push(event::Rejoining{});
     } else {
