@@ -124,8 +124,9 @@ Duration RoomManager::seatHoldOf(SessionId id) const
 void RoomManager::restore(Journal &journal, StoredRooms stored)
 {
     m_context.journal = &journal;
-    for (auto &[id, record] : stored.all) {
-        Room &room = m_rooms.try_emplace(id, m_context, std::move(record)).first->second;
+    while (!stored.all.empty()) {
+        auto next = stored.all.extract(stored.all.begin());
+        Room &room = m_rooms.try_emplace(next.key(), m_context, std::move(next.mapped())).first->second;
         m_roomOfCode.emplace(room.code(), &room);
         for (const Member &member : room.members())
             m_roomOfSession.emplace(member.id, &room);
