@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Game.h"
+#include "GameEvents.h"
 
 namespace muster::sdk {
 
