@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Encoded.h"
+#include "wire/ConnectionPackets.h"
 #include "wire/PacketReader.h"
 
 namespace muster::test {
@@ -14,7 +15,7 @@ public:
         m_reader.feed(bytes);
         for (wire::Frame frame; m_reader.next(frame) == wire::PacketReader::Result::PacketReady;) {
             m_packets.append({frame.type, toQByteArray(frame.bytes)});
-            m_counted += wire::isCounted(frame.type);
+            m_counted = frame.type == wire::HelloAck::type ? 0 : m_counted + wire::isCounted(frame.type);
         }
     }
 
@@ -60,7 +61,7 @@ public:
 
     void clear() { m_packets.clear(); }
 
-    /// How many counted packets ever arrived.
+    /// How many counted packets arrived after HelloAck. A RoomList may come before it.
     quint64 counted() const { return m_counted; }
 
 private:
